@@ -1,0 +1,25 @@
+package dev.locktrial;
+
+/** Something that can go wrong under a lock. {@link Guarantees} are stated in these terms. */
+public enum Hazard {
+  /** The holder's process dies. */
+  HOLDER_CRASH,
+  /** The holder's process stops for longer than the term, then goes on. */
+  HOLDER_PAUSE,
+  /** The network silently drops a client's traffic. */
+  PARTITION,
+  /** The store carries out a request, and its reply is late or never arrives. */
+  LOST_REPLY,
+  /** The holder's connection is closed under it. */
+  CONNECTION_RESET,
+  /** A server restarts, keeping only what it had made durable. */
+  RESTART,
+  /** The primary dies and a replica, perhaps a lagging one, takes over. */
+  FAILOVER,
+  /** A replica is promoted while the old primary still answers some clients. */
+  SPLIT_BRAIN,
+  /** The server evicts keys to free memory. */
+  EVICTION,
+  /** A server's wall clock jumps. */
+  CLOCK_JUMP
+}

@@ -1,0 +1,76 @@
+package dev.locktrial;
+
+import dev.locktrial.engine.Engine;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A connection to one lock store, chosen by URL. It is thread-safe: share one across a process. Two
+ * services share nothing, so two in one JVM behave as two processes do.
+ */
+public interface LockService extends AutoCloseable {
+  /** The longest lock name, in {@code char}s. */
+  int MAX_NAME_LENGTH = 4096;
+
+  /**
+   * Connects to the store that the URL names.
+   *
+   * @throws IllegalArgumentException if the URL, its scheme or an option is not valid
+   * @throws LockUnavailableException if the store is unreachable, refuses the credentials, or is
+   *     set up in a way that breaks locks
+   */
+  static LockService connect(String url) {
+    return builder(url).build();
+  }
+
+  /** Starts from a URL, to add options in code. They override the URL's parameters. */
+  static Builder builder(String url) {
+    return new Builder(url);
+  }
+
+  /**
+   * Returns the lock that admits one holder at a time. Threads of one service get it in arrival
+   * order, and services take turns. This call does no I/O.
+   *
+   * @param name any non-empty string of up to {@link #MAX_NAME_LENGTH} characters
+   */
+  DistributedLock mutex(String name);
+
+  /** What this backend promises with the options in force. */
+  Guarantees guarantees();
+
+  /**
+   * Ends every lease as lost and releases it, fails every waiter with {@link
+   * LockUnavailableException}, and closes all connections and threads. Idempotent.
+   */
+  @Override
+  void close();
+
+  /** Collects options for a service. Not thread-safe. */
+  final class Builder {
+    private final String url;
+    private final Map<String, String> options = new LinkedHashMap<>();
+
+    private Builder(String url) {
+      this.url = Objects.requireNonNull(url, "url");
+    }
+
+    /** Sets the term: how long a lock outlives a holder that stops renewing it. Default 10 s. */
+    public Builder lease(Duration term) {
+      return option("lease", term.toMillis() + "ms");
+    }
+
+    /** Sets any option that the backend takes as a URL parameter. The value needs no escaping. */
+    public Builder option(String name, String value) {
+      options.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, "value"));
+      return this;
+    }
+
+    /** Connects, and fails as {@link LockService#connect} does. */
+    public LockService build() {
+      return Engine.connect(url, options);
+    }
+  }
+}

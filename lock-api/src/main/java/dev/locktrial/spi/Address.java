@@ -1,0 +1,9 @@
+package dev.locktrial.spi;
+
+/** A server's host and port. An IPv6 host has no brackets. */
+public record Address(String host, int port) {
+  @Override
+  public String toString() {
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+  }
+}

@@ -1,0 +1,15 @@
+package dev.locktrial.spi;
+
+/** The monotonic clock and its timer. Tasks share one thread, so they must not block. */
+public interface Scheduler {
+  /** Now, as {@link System#nanoTime} gives it. */
+  long now();
+
+  /** Runs the task at the given time, or never if the service has closed. */
+  Timer at(long time, Runnable task);
+
+  /** A scheduled task. */
+  interface Timer {
+    void cancel();
+  }
+}

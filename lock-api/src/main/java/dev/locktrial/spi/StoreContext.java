@@ -1,0 +1,56 @@
+package dev.locktrial.spi;
+
+import java.time.Duration;
+
+/**
+ * What the engine gives a backend.
+ *
+ * @param serviceId random hexadecimal digits, unique to this service
+ * @param term the {@code lease} option
+ */
+public record StoreContext(
+    LockUrl url,
+    String serviceId,
+    Duration term,
+    StoreEvents events,
+    Scheduler scheduler,
+    Threads threads) {
+  /** The term, and the sit-out, when no option sets them. */
+  public static final Duration DEFAULT_TERM = Duration.ofSeconds(10);
+
+  /** How long the first connection may take, to each server. */
+  public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
+
+  /** How long one round trip may take: short enough to try a failed renewal again. */
+  public Duration timeout() {
+    return Duration.ofMillis(Math.max(250, Math.min(2000, term.toMillis() / 4)));
+  }
+
+  /**
+   * The {@code sitOut} option: for how long a store that may have forgotten grants gives none. It
+   * does not shrink with this service's term, because the forgotten grant may be that of another
+   * service with the default one.
+   *
+   * @throws IllegalArgumentException if it is shorter than the term, and not zero
+   */
+  public Duration sitOut() {
+    Duration sitOut = url.duration("sitOut").orElse(DEFAULT_TERM);
+    if (!sitOut.isZero() && sitOut.compareTo(term) < 0) {
+      throw new IllegalArgumentException(
+          ("lease=%1$dms is longer than the sit-out of %2$dms, so a lease could outlive a restart"
+                  + " or failover that forgot it. Set sitOut=%1$dms on every client of this store,"
+                  + " or opt out with sitOut=0s")
+              .formatted(term.toMillis(), sitOut.toMillis()));
+    }
+    return sitOut;
+  }
+
+  /** The reply of a store that is sitting out. */
+  public static Reply.Withheld sittingOut(String store, Duration remaining) {
+    return new Reply.Withheld(
+        ("%s has just started or been promoted and may have forgotten live grants, so it gives"
+                + " none for another %d ms (opt out with sitOut=0s)")
+            .formatted(store, remaining.toMillis()),
+        remaining);
+  }
+}

@@ -1,0 +1,51 @@
+package dev.locktrial.testkit;
+
+import java.util.List;
+
+/** Real servers, running as child processes until closed. Thread-safe. */
+public interface Cluster extends AutoCloseable {
+  /** A lock URL that reaches the servers past every {@link Route}. */
+  String url();
+
+  /** The servers that hold data, in a fixed order. Sentinels are not among them. */
+  List<Node> nodes();
+
+  /**
+   * The master, leader or primary, as the live servers now report it; it waits for an election to
+   * end. Where there are several, it is the first live one.
+   */
+  Node primary();
+
+  /** Opens one client's own proxies to every server. They close with the cluster at the latest. */
+  Route openRoute();
+
+  /** Whether the cluster can go on after losing {@link #primary}. */
+  boolean canFailOver();
+
+  /**
+   * Kills {@link #primary}, and returns once the cluster serves again without it.
+   *
+   * @return the killed node, which {@link Node#start} brings back as a member
+   */
+  Node failOver();
+
+  /**
+   * Cuts the primary off from its peers and monitors but not from clients, and returns once another
+   * node has taken over. {@link #heal} ends it.
+   *
+   * @return the old primary
+   */
+  Node splitBrain();
+
+  /** The links that carry replication between the nodes; none if the nodes are independent. */
+  Link replication();
+
+  /**
+   * Mends links between servers, resumes and starts every node, and waits until all are members.
+   */
+  void heal();
+
+  /** Stops every process and proxy, and deletes their files. Idempotent. */
+  @Override
+  void close();
+}
