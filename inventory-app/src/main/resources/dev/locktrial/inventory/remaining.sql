@@ -1,0 +1,1 @@
+SELECT plain, fenced FROM stock WHERE item = ?

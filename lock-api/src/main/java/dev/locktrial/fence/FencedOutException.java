@@ -1,0 +1,26 @@
+package dev.locktrial.fence;
+
+import dev.locktrial.LockException;
+
+/** A fence refused a read or a write, and changed nothing. Take the lock anew and read again. */
+public final class FencedOutException extends LockException {
+  private static final long serialVersionUID = 1L;
+
+  private FencedOutException(String message) {
+    super(message, null);
+  }
+
+  /** The refusal of a read whose token is lower than one that the resource has seen. */
+  public static FencedOutException onRead(String resource, long token, long seen) {
+    return new FencedOutException(
+        "Refused to read %s with token %d: it has been read with the later token %d"
+            .formatted(resource, token, seen));
+  }
+
+  /** The refusal of a write whose stamp is no longer on the resource. */
+  public static FencedOutException onWrite(String resource, Stamp stamp) {
+    return new FencedOutException(
+        "Refused to write %s with token %d: it no longer bears the stamp of that read"
+            .formatted(resource, stamp.token()));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.locktrial.redis.fence;
+
+import dev.locktrial.fence.FencedOutException;
+import dev.locktrial.fence.Reading;
+import dev.locktrial.fence.Stamp;
+import dev.locktrial.spi.Resources;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import redis.clients.jedis.UnifiedJedis;
+
+/**
+ * Guards strings and hashes in Redis against stale lock holders. Thread-safe.
+ *
+ * <p>A read stamps the key, and a write is accepted only until the next read. Each is one round
+ * trip. The stamp lives in a second key of the same Cluster slot, so the data keeps its form. A
+ * failure of Redis itself arrives as Jedis threw it, and then a write may or may not have happened.
+ */
+public final class RedisFence {
+  private static final String READ = Resources.text(RedisFence.class, "read.lua");
+  private static final String WRITE = Resources.text(RedisFence.class, "write.lua");
+  private static final Long ACCEPTED = 1L;
+
+  private final UnifiedJedis redis;
+
+  /** The client stays the caller's to close. */
+  public RedisFence(UnifiedJedis redis) {
+    this.redis = Objects.requireNonNull(redis, "redis");
+  }
+
+  /**
+   * Stamps a string and reads it. The value is empty if there is no such key.
+   *
+   * @throws FencedOutException if the key has been read with a larger token
+   */
+  public Reading<Optional<String>> read(String key, long token) {
+    Reading<List<?>> found = stampAndRun("GET", key, token);
+    return new Reading<>(
+        found.value().stream().filter(String.class::isInstance).map(String.class::cast).findFirst(),
+        found.stamp());
+  }
+
+  /**
+   * Stamps a hash and reads all its fields. There are none if there is no such key.
+   *
+   * @throws FencedOutException if the key has been read with a larger token
+   */
+  public Reading<Map<String, String>> readHash(String key, long token) {
+    Reading<List<?>> found = stampAndRun("HGETALL", key, token);
+    List<?> pairs = (List<?>) found.value().get(0);
+    Map<String, String> fields = new LinkedHashMap<>();
+    for (int i = 0; i < pairs.size(); i += 2) {
+      fields.put((String) pairs.get(i), (String) pairs.get(i + 1));
+    }
+    return new Reading<>(Collections.unmodifiableMap(fields), found.stamp());
+  }
+
+  /**
+   * Sets a string, and keeps its expiry.
+   *
+   * @throws FencedOutException if the key no longer bears the stamp
+   */
+  public void write(String key, Stamp stamp, String value) {
+    runIfStamped("SET", key, stamp, List.of(value, "KEEPTTL"));
+  }
+
+  /**
+   * Sets some fields of a hash, and keeps the others.
+   *
+   * @throws FencedOutException if the key no longer bears the stamp
+   */
+  public void writeHash(String key, Stamp stamp, Map<String, String> fields) {
+    List<String> pairs = new ArrayList<>();
+    fields.forEach((field, value) -> pairs.addAll(List.of(field, value)));
+    runIfStamped("HSET", key, stamp, pairs);
+  }
+
+  /**
+   * Deletes a key's stamp, which otherwise outlives the key. Earlier reads can no longer write, and
+   * the next read may have any token.
+   */
+  public void forget(String key) {
+    redis.del(StampKey.of(key));
+  }
+
+  /** The value is the rest of the script's reply: the command's result. */
+  private Reading<List<?>> stampAndRun(String command, String key, long token) {
+    List<?> reply = (List<?>) run(READ, command, key, Stamp.fresh(token), List.of());
+    String detail = (String) reply.get(1);
+    if (!ACCEPTED.equals(reply.get(0))) {
+      throw FencedOutException.onRead(key, token, Long.parseLong(detail));
+    }
+    return new Reading<>(reply.subList(2, reply.size()), new Stamp(token, detail));
+  }
+
+  private void runIfStamped(String command, String key, Stamp stamp, List<String> pairs) {
+    if (!ACCEPTED.equals(run(WRITE, command, key, stamp, pairs))) {
+      throw FencedOutException.onWrite(key, stamp);
+    }
+  }
+
+  private Object run(String script, String command, String key, Stamp stamp, List<String> pairs) {
+    List<String> arguments =
+        new ArrayList<>(List.of(Long.toString(stamp.token()), stamp.nonce(), command));
+    arguments.addAll(pairs);
+    return redis.eval(script, List.of(key, StampKey.of(key)), arguments);
+  }
+}
