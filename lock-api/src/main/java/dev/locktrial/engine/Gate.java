@@ -1,0 +1,342 @@
+package dev.locktrial.engine;
+
+import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request.Operation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This service's line for one name. However many wait here, the store sees one claim at a time: a
+ * bid, which becomes a grant, which waiters take turns with, and which is then released.
+ *
+ * <p>Every event changes the state under the monitor, and {@link #advance} then decides what comes
+ * next. I/O and waking callers are effects, which run after the monitor is left.
+ */
+final class Gate {
+  /** A "busy" this fresh answers a waiter with no request, while others keep the claim queued. */
+  private static final long FRESH = Duration.ofMillis(50).toNanos();
+
+  /** A "busy" this recent answers a waiter whose last request is slow. It spans one poll. */
+  private static final long RECENT = Duration.ofMillis(850).toNanos();
+
+  private static final OptionalLong NO_CALLER = OptionalLong.empty();
+
+  final LockName name;
+  private final Gates gates;
+  private final StoreLine line;
+  private final CompletableFuture<Void> retired = new CompletableFuture<>();
+
+  private final Set<Waiter> waiters = new LinkedHashSet<>(2);
+  private final Set<Waiter> overdue = new LinkedHashSet<>(2);
+  private @Nullable Bid bid;
+  private @Nullable Grant grant;
+  private @Nullable GrantLease holder;
+  private @Nullable Release release;
+  private List<Runnable> effects = List.of();
+
+  Gate(LockName name, Gates gates) {
+    this.name = name;
+    this.gates = gates;
+    this.line = gates.line;
+  }
+
+  Callbacks callbacks() {
+    return gates.callbacks;
+  }
+
+  /** Puts a waiter in line. Returns false if this gate has retired, and a new one is needed. */
+  boolean enter(Waiter waiter) {
+    List<Runnable> todo;
+    boolean asksItself;
+    synchronized (this) {
+      if (retired.isDone()) {
+        return false;
+      }
+      asksItself = waiter.thread != null && bid == null && grant == null && release == null;
+      waiters.add(waiter);
+      if (gates.isClosed()) {
+        settle(waiter, new Outcome.Unavailable(name, Gates.CLOSED, null));
+      } else if (waiter.deadline == waiter.since) {
+        markOverdue(waiter);
+      }
+      if (!asksItself) {
+        setTimer(waiter);
+      }
+      todo = advance(asksItself ? OptionalLong.of(waiter.limit) : NO_CALLER);
+    }
+    todo.forEach(Runnable::run);
+    // A caller that asks by itself is usually granted by now, and so never needs a timer.
+    if (asksItself && !waiter.outcome.isDone()) {
+      change(() -> setTimer(waiter));
+    }
+    return true;
+  }
+
+  /** Takes a waiter out of line. A lease that it was just given is released. */
+  void withdraw(Waiter waiter) {
+    change(() -> settle(waiter, new Outcome.Unavailable(name, "the wait was cancelled", null)));
+    waiter.outcome.thenAccept(
+        outcome -> {
+          if (outcome instanceof Outcome.Admitted admitted) {
+            admitted.lease().discard();
+          }
+        });
+  }
+
+  /**
+   * Ends a lease's turn, and waits for the release unless the grant passes to another waiter.
+   *
+   * @return whether the store said that the grant was already gone
+   */
+  boolean leave(GrantLease lease, Grant itsGrant) {
+    long until = line.now() + Release.PATIENCE;
+    List<Runnable> todo;
+    Release pending;
+    boolean ownRelease;
+    synchronized (this) {
+      ownRelease = holder == lease;
+      if (ownRelease) {
+        holder = null;
+      }
+      todo = advance(ownRelease ? OptionalLong.of(until) : NO_CALLER);
+      pending = grant == itsGrant ? null : release;
+    }
+    todo.forEach(Runnable::run);
+    if (pending == null) {
+      return false;
+    }
+    pending.await(until);
+    return ownRelease && pending.foundMissing();
+  }
+
+  void discard(GrantLease lease) {
+    change(() -> holder = holder == lease ? null : holder);
+  }
+
+  void wake() {
+    change(
+        () -> {
+          if (bid != null) {
+            bid.wake();
+          }
+        });
+  }
+
+  /** The store says that a claim's grant is gone. */
+  void revoke(String claimId, String reason) {
+    Grant revoked;
+    synchronized (this) {
+      if (bid != null && bid.claim.id().equals(claimId)) {
+        bid.spoil();
+      }
+      revoked = grant != null && grant.claim.id().equals(claimId) ? grant : null;
+    }
+    if (revoked != null) {
+      revoked.lose(reason);
+    }
+  }
+
+  void shutDown() {
+    change(
+        () -> {
+          for (Waiter waiter : List.copyOf(waiters)) {
+            settle(waiter, new Outcome.Unavailable(name, Gates.CLOSED, null));
+          }
+          Grant held = grant;
+          if (held != null) {
+            later(() -> held.lose(Gates.CLOSED));
+          }
+        });
+  }
+
+  boolean awaitRetirement() {
+    return Release.awaitQuietly(retired, Release.PATIENCE);
+  }
+
+  private void change(Runnable event) {
+    List<Runnable> todo;
+    synchronized (this) {
+      event.run();
+      todo = advance(NO_CALLER);
+    }
+    todo.forEach(Runnable::run);
+  }
+
+  /** Takes the next step, and returns the effects to run outside the monitor. */
+  private List<Runnable> advance(OptionalLong callerWaitsUntil) {
+    if (grant != null) {
+      useGrant(grant, callerWaitsUntil);
+    } else if (release == null) {
+      // A new claim waits for the last release, or it would queue behind this service's own.
+      pursueGrant(callerWaitsUntil);
+    }
+    List<Runnable> todo = effects;
+    effects = List.of();
+    return todo;
+  }
+
+  private void useGrant(Grant held, OptionalLong callerWaitsUntil) {
+    if (holder == null) {
+      if (waiters.isEmpty() || !held.admitsAnother()) {
+        held.end();
+        grant = null;
+        startRelease(held.claim, callerWaitsUntil);
+        return;
+      }
+      Waiter next = waiters.iterator().next();
+      holder = new GrantLease(this, held, next.thread);
+      settle(next, new Outcome.Admitted(holder));
+    }
+    if (!overdue.isEmpty() && held.isLive()) {
+      List.copyOf(overdue).forEach(this::settleAsBusy);
+    }
+  }
+
+  private void pursueGrant(OptionalLong callerWaitsUntil) {
+    if (waiters.isEmpty()) {
+      windDown();
+      return;
+    }
+    if (bid == null) {
+      bid = new Bid(line.newClaim(name), line, this::wake);
+      gates.directory.add(bid.claim.id(), this);
+    }
+    Bid asking = bid;
+    Operation operation = asking.ask(hasPatientWaiter());
+    if (operation != null) {
+      later(
+          () ->
+              line.send(
+                  operation,
+                  asking.claim,
+                  callerWaitsUntil,
+                  answer -> change(() -> answered(asking, answer))));
+    }
+  }
+
+  private void windDown() {
+    Bid unwanted = bid;
+    if (unwanted != null) {
+      if (unwanted.isAsking()) {
+        return;
+      }
+      bid = null;
+      unwanted.stopResting();
+      if (unwanted.mayBeInStore()) {
+        startRelease(unwanted.claim, NO_CALLER);
+        return;
+      }
+      gates.directory.remove(unwanted.claim.id());
+    }
+    gates.retire(name, this);
+    retired.complete(null);
+  }
+
+  private void answered(Bid asked, StoreLine.Answer answer) {
+    Reply.Granted granted = asked.answered(answer);
+    if (granted != null) {
+      bid = null;
+      grant = new Grant(asked.claim, granted.sequence(), answer.sentAt(), line, this::lost);
+      return;
+    }
+    // The last waiter leaves only once its claim has left the store's queue, where it would block
+    // others for a moment after the call had returned.
+    boolean mayLeave = hasPatientWaiter() || !asked.mayBeInStore();
+    for (Waiter waiter : List.copyOf(overdue)) {
+      if (mayLeave && asked.foundBusySince(waiter.since)) {
+        settleAsBusy(waiter);
+      } else if (asked.foundWithheldSince(waiter.since)) {
+        settle(waiter, asked.unavailable(name));
+      } else if (answer.failure() == null) {
+        asked.wake();
+      }
+    }
+  }
+
+  private void lost(Grant gone) {
+    change(
+        () -> {
+          GrantLease lease = holder;
+          if (grant == gone && lease != null) {
+            holder = null;
+            later(lease::markLost);
+          }
+        });
+  }
+
+  private void startRelease(Claim claim, OptionalLong callerWaitsUntil) {
+    gates.directory.remove(claim.id());
+    Release started = new Release(claim, line);
+    release = started;
+    later(() -> started.start(callerWaitsUntil, () -> change(() -> release = null)));
+  }
+
+  private void setTimer(Waiter waiter) {
+    if (overdue.contains(waiter)) {
+      waiter.timer = line.at(waiter.limit, () -> change(() -> giveUp(waiter)));
+    } else if (waiters.contains(waiter)) {
+      waiter.timer = line.at(waiter.deadline, () -> change(() -> endWait(waiter)));
+    }
+  }
+
+  private void endWait(Waiter waiter) {
+    if (waiters.contains(waiter)) {
+      markOverdue(waiter);
+      setTimer(waiter);
+    }
+  }
+
+  private void markOverdue(Waiter waiter) {
+    overdue.add(waiter);
+    if (hasPatientWaiter() && foundBusyWithin(FRESH, waiter)) {
+      settleAsBusy(waiter);
+    } else if (bid != null) {
+      bid.wake();
+    }
+  }
+
+  private void giveUp(Waiter waiter) {
+    if (foundBusyWithin(RECENT, waiter)) {
+      settleAsBusy(waiter);
+    } else {
+      settle(waiter, bid == null ? Bid.unanswered(name, line) : bid.unavailable(name));
+    }
+  }
+
+  private boolean foundBusyWithin(long nanos, Waiter waiter) {
+    return bid != null
+        && bid.foundBusySince(waiter.since)
+        && bid.foundBusySince(line.now() - nanos);
+  }
+
+  private boolean hasPatientWaiter() {
+    return waiters.size() > overdue.size();
+  }
+
+  private void settleAsBusy(Waiter waiter) {
+    boolean own = holder != null && waiter.thread != null && waiter.thread.equals(holder.taker);
+    settle(waiter, new Outcome.Busy(name, waiter.waitMillis(), own));
+  }
+
+  private void settle(Waiter waiter, Outcome outcome) {
+    if (waiters.remove(waiter)) {
+      overdue.remove(waiter);
+      if (waiter.timer != null) {
+        waiter.timer.cancel();
+      }
+      later(() -> waiter.outcome.complete(outcome));
+    }
+  }
+
+  private void later(Runnable effect) {
+    effects = effects.isEmpty() ? new ArrayList<>(2) : effects;
+    effects.add(effect);
+  }
+}

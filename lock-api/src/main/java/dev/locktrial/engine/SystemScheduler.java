@@ -1,0 +1,52 @@
+package dev.locktrial.engine;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.Threads;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The real clock, and one timer thread. */
+final class SystemScheduler implements Scheduler {
+  private static final Logger LOG = LoggerFactory.getLogger(SystemScheduler.class);
+
+  private final ScheduledThreadPoolExecutor timer;
+
+  SystemScheduler(Threads threads) {
+    timer =
+        new ScheduledThreadPoolExecutor(
+            1, threads.named("timer"), new ThreadPoolExecutor.DiscardPolicy());
+    timer.setRemoveOnCancelPolicy(true);
+    // A task that becomes the earliest wakes the timer thread. With this one always ahead of them,
+    // the renewal that each short hold schedules and cancels costs no context switch.
+    timer.scheduleWithFixedDelay(() -> {}, 1, 1, SECONDS);
+  }
+
+  @Override
+  public long now() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public Timer at(long time, Runnable task) {
+    Future<?> scheduled = timer.schedule(() -> run(task), time - now(), NANOSECONDS);
+    return () -> scheduled.cancel(false);
+  }
+
+  void stop() {
+    timer.shutdownNow();
+  }
+
+  private static void run(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException e) {
+      LOG.error("A timer task failed", e);
+    }
+  }
+}

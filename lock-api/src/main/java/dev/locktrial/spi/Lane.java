@@ -1,0 +1,215 @@
+package dev.locktrial.spi;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares one blocking connection. Requests that arrive while it is in use ride the next round trip
+ * together, in order. A lone caller does the I/O on its own thread, and is never delayed to fill a
+ * batch. A connection that fails is dropped, and the next request dials again. Thread-safe.
+ */
+public final class Lane implements AutoCloseable {
+  /** Keeps one script or statement short enough not to stall the server's other clients. */
+  private static final int MAX_BATCH = 256;
+
+  private static final Duration SHORTEST_DIAL = Duration.ofSeconds(1);
+  private static final long REDIAL_PAUSE_MILLIS = 25;
+
+  /** One connection. Only {@link #close} is called while another method runs. */
+  public interface Wire {
+    /** Returns a reply for each request, in order, or throws within about the timeout. */
+    List<Reply> exchange(List<Request> batch, Duration timeout) throws Exception;
+
+    /** Closes the connection at once, and makes a running exchange fail. Idempotent. */
+    void close();
+  }
+
+  /** Opens connections. */
+  public interface Dialer {
+    Wire dial(Duration timeout) throws Exception;
+  }
+
+  private record Call(Request request, CompletableFuture<Reply> reply) {}
+
+  private final Dialer dialer;
+  private final Duration timeout;
+  private final ExecutorService worker;
+  private final Queue<Call> queue = new ArrayDeque<>();
+  private @Nullable Wire wire;
+  private boolean inUse;
+  private boolean closed;
+  private volatile @Nullable Exception lastFailure;
+
+  public Lane(StoreContext context, Dialer dialer) {
+    this.dialer = dialer;
+    this.timeout = context.timeout();
+    this.worker = context.threads().pool("lane", 1);
+  }
+
+  /** Dials now, so that a bad address or password shows at once. Call it before any request. */
+  public void connect() throws Exception {
+    dial(StoreContext.CONNECT_TIMEOUT);
+  }
+
+  /** Does the work of {@link Store#send}. */
+  public CompletableFuture<Reply> send(Request request) {
+    Call call = new Call(request, new CompletableFuture<>());
+    Wire idle;
+    synchronized (this) {
+      if (closed) {
+        return CompletableFuture.failedFuture(closedFailure());
+      }
+      // Dialing takes several round trips, which the caller's deadline could not bound.
+      idle = inUse || !request.callerWaits() ? null : wire;
+      if (idle == null) {
+        queue.add(call);
+        if (!inUse) {
+          worker.execute(this::drain);
+        }
+      }
+      inUse = true;
+    }
+    if (idle != null) {
+      long left = Math.max(1_000_000, request.deadline() - System.nanoTime());
+      Runnable answer = exchange(idle, List.of(call), Duration.ofNanos(left));
+      handOn();
+      answer.run();
+    }
+    return call.reply();
+  }
+
+  @Override
+  public void close() {
+    List<Call> stranded;
+    Wire open;
+    synchronized (this) {
+      closed = true;
+      stranded = List.copyOf(queue);
+      queue.clear();
+      open = wire;
+      wire = null;
+    }
+    worker.shutdownNow();
+    if (open != null) {
+      open.close();
+    }
+    fail(stranded, closedFailure());
+  }
+
+  private synchronized void handOn() {
+    if (!restIfIdle()) {
+      worker.execute(this::drain);
+    }
+  }
+
+  private synchronized boolean restIfIdle() {
+    inUse = !queue.isEmpty();
+    return !inUse;
+  }
+
+  private void drain() {
+    while (true) {
+      List<Call> batch = nextBatch();
+      Runnable answer = batch.isEmpty() ? () -> {} : dialAndExchange(batch);
+      // A lone caller must find the lane free when it wakes, or it would keep paying for this
+      // thread. A crowd must find it in use, so that all of them ride the next batch.
+      boolean resting = batch.size() <= 1 && restIfIdle();
+      answer.run();
+      if (resting || restIfIdle()) {
+        return;
+      }
+    }
+  }
+
+  private List<Call> nextBatch() {
+    List<Call> batch = new ArrayList<>();
+    List<Call> expired = new ArrayList<>();
+    long now = System.nanoTime();
+    synchronized (this) {
+      while (batch.size() < MAX_BATCH && !queue.isEmpty()) {
+        Call call = queue.remove();
+        (now - call.request().deadline() < 0 ? batch : expired).add(call);
+      }
+    }
+    if (!expired.isEmpty()) {
+      Exception cause = lastFailure;
+      fail(expired, cause != null ? cause : new TimeoutException("the connection is too slow"));
+    }
+    return batch;
+  }
+
+  private Runnable dialAndExchange(List<Call> batch) {
+    Wire open;
+    synchronized (this) {
+      open = wire;
+    }
+    try {
+      if (open == null) {
+        open = dial(timeout.compareTo(SHORTEST_DIAL) < 0 ? SHORTEST_DIAL : timeout);
+      }
+    } catch (Exception e) {
+      lastFailure = e;
+      pause();
+      return () -> fail(batch, e);
+    }
+    return exchange(open, batch, timeout);
+  }
+
+  private Wire dial(Duration patience) throws Exception {
+    Wire dialed = dialer.dial(patience);
+    synchronized (this) {
+      if (!closed) {
+        wire = dialed;
+        return dialed;
+      }
+    }
+    dialed.close();
+    throw closedFailure();
+  }
+
+  /** Does the I/O, and returns the step that tells the callers. */
+  private Runnable exchange(Wire open, List<Call> batch, Duration patience) {
+    try {
+      List<Request> requests = new ArrayList<>(batch.size());
+      batch.forEach(call -> requests.add(call.request()));
+      List<Reply> replies = open.exchange(requests, patience);
+      lastFailure = null;
+      return () -> {
+        for (int i = 0; i < batch.size(); i++) {
+          batch.get(i).reply().complete(replies.get(i));
+        }
+      };
+    } catch (Exception e) {
+      lastFailure = e;
+      synchronized (this) {
+        wire = null;
+      }
+      open.close();
+      return () -> fail(batch, e);
+    }
+  }
+
+  private static void pause() {
+    try {
+      Thread.sleep(REDIAL_PAUSE_MILLIS);
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void fail(List<Call> calls, Exception failure) {
+    calls.forEach(call -> call.reply().completeExceptionally(failure));
+  }
+
+  private static IOException closedFailure() {
+    return new IOException("the connection is closed");
+  }
+}
