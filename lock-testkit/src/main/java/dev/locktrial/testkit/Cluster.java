@@ -1,11 +1,19 @@
 package dev.locktrial.testkit;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** Real servers, running as child processes until closed. Thread-safe. */
 public interface Cluster extends AutoCloseable {
   /** A lock URL that reaches the servers past every {@link Route}. */
   String url();
+
+  /**
+   * The certificate to trust, in PEM form, valid for 127.0.0.1 and localhost.
+   *
+   * @throws IllegalStateException if the cluster was started without TLS
+   */
+  Path caFile();
 
   /** The servers that hold data, in a fixed order. Sentinels are not among them. */
   List<Node> nodes();
@@ -23,11 +31,15 @@ public interface Cluster extends AutoCloseable {
   boolean canFailOver();
 
   /**
-   * Kills {@link #primary}, and returns once the cluster serves again without it.
+   * Kills {@link #primary}, and returns once the cluster serves again without it. A fault on {@link
+   * #replication} ends with the primary, and what it kept back is discarded.
    *
    * @return the killed node, which {@link Node#start} brings back as a member
    */
   Node failOver();
+
+  /** Whether the primary has peers that can take over while it lives. */
+  boolean canSplitBrain();
 
   /**
    * Cuts the primary off from its peers and monitors but not from clients, and returns once another

@@ -12,6 +12,9 @@ public interface Route extends Link, AutoCloseable {
   /** The part of this route that leads to one node. */
   Link to(Node node);
 
+  /** The part of this route that leads to the sentinels; none if the cluster has no sentinels. */
+  Link toSentinels();
+
   /** How many client connections are open. */
   int connections();
 

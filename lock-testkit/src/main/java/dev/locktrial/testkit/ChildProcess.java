@@ -1,0 +1,200 @@
+package dev.locktrial.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * A process that can be paused and killed, and that ends with this JVM however the JVM ends.
+ * Signals also reach its descendants, and each method returns once it has taken effect.
+ * Thread-safe.
+ */
+public final class ChildProcess implements AutoCloseable {
+  /** Holds the program back until the reaper knows its pid, so no moment leaves an orphan. */
+  private static final List<String> GATE =
+      List.of("/bin/sh", "-c", "read -r go && exec \"$@\"", "sh");
+
+  private final Process process;
+  private volatile boolean paused;
+
+  private ChildProcess(Process process) {
+    this.process = process;
+  }
+
+  /** Starts a command with piped input and output. Its errors go where this JVM's go. */
+  public static ChildProcess start(List<String> command) {
+    return start(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT));
+  }
+
+  /**
+   * Starts the builder's command, with its directory, environment and output. Input is always a
+   * pipe. As in a shell, a program that does not exist gives exit status 127.
+   */
+  public static ChildProcess start(ProcessBuilder builder) {
+    Reaper reaper = Reaper.get();
+    ProcessBuilder gated =
+        new ProcessBuilder(Stream.concat(GATE.stream(), builder.command().stream()).toList())
+            .directory(builder.directory())
+            .redirectOutput(builder.redirectOutput())
+            .redirectError(builder.redirectError())
+            .redirectErrorStream(builder.redirectErrorStream());
+    gated.environment().clear();
+    gated.environment().putAll(builder.environment());
+    Process process = null;
+    try {
+      process = gated.start();
+      long pid = process.pid();
+      reaper.watch(pid);
+      process.onExit().thenRun(() -> reaper.forget(pid));
+      process.getOutputStream().write('\n');
+      process.getOutputStream().flush();
+      return new ChildProcess(process);
+    } catch (IOException e) {
+      if (process != null) {
+        process.destroyForcibly();
+      }
+      throw new UncheckedIOException("Cannot start " + builder.command().get(0), e);
+    }
+  }
+
+  /** Runs a command that says little to its end, and fails with its output unless it succeeds. */
+  static void run(List<String> command, InputStream input) throws IOException {
+    try (ChildProcess child =
+        start(new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true))) {
+      IOException unread = null;
+      try (OutputStream stdin = child.stdin()) {
+        input.transferTo(stdin);
+      } catch (IOException e) {
+        unread = e;
+      }
+      String output = new String(child.stdout().readAllBytes(), UTF_8);
+      if (child.onExit().join() != 0 || unread != null) {
+        throw new IOException(String.join(" ", command) + " failed: " + output.strip(), unread);
+      }
+    }
+  }
+
+  static void run(List<String> command) throws IOException {
+    run(command, InputStream.nullInputStream());
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public OutputStream stdin() {
+    return process.getOutputStream();
+  }
+
+  /** What the process wrote can still be read after it is killed. */
+  public InputStream stdout() {
+    return process.getInputStream();
+  }
+
+  /** A paused process is alive. */
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public boolean isPaused() {
+    return paused && isAlive();
+  }
+
+  /** Completes with the exit status. */
+  public CompletableFuture<Integer> onExit() {
+    return process.onExit().thenApply(Process::exitValue);
+  }
+
+  /** Sends SIGSTOP. */
+  public synchronized void pause() {
+    stopTree(List.of(process.toHandle()));
+    paused = true;
+  }
+
+  /** Sends SIGCONT. */
+  public synchronized void resume() {
+    List<ProcessHandle> tree =
+        Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
+    signal("CONT", tree);
+    awaitNone(tree, ProcessState.STOPPED);
+    paused = false;
+  }
+
+  /** Sends SIGKILL, unless the process has ended. It works on an interrupted thread too. */
+  public synchronized void kill() {
+    if (!process.isAlive()) {
+      return;
+    }
+    boolean interrupted = Thread.interrupted();
+    try {
+      List<ProcessHandle> tree = stopTree(List.of(process.toHandle()));
+      tree.forEach(ProcessHandle::destroyForcibly);
+      awaitNone(tree, ProcessState.STOPPED, ProcessState.RUNNING);
+      Poll.until("process " + pid() + " to be collected", () -> !process.isAlive());
+    } finally {
+      // An interrupt that cuts the waiting short must not leave the process merely stopped.
+      process.toHandle().destroyForcibly();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** The same as {@link #kill}. */
+  @Override
+  public void close() {
+    kill();
+  }
+
+  /**
+   * Stops parents before listing their children, so that no fork is missed. Children come first.
+   */
+  private static List<ProcessHandle> stopTree(List<ProcessHandle> generation) {
+    if (generation.isEmpty()) {
+      return generation;
+    }
+    signal("STOP", generation);
+    awaitNone(generation, ProcessState.RUNNING);
+    List<ProcessHandle> children =
+        ProcessHandle.allProcesses()
+            .filter(other -> other.parent().filter(generation::contains).isPresent())
+            .toList();
+    return Stream.concat(stopTree(children).stream(), generation.stream()).toList();
+  }
+
+  private static void signal(String name, List<ProcessHandle> processes) {
+    String pids =
+        processes.stream()
+            .filter(ProcessHandle::isAlive)
+            .map(handle -> Long.toString(handle.pid()))
+            .collect(joining(" "));
+    try {
+      // The status is not looked at: a process may just have ended, and callers check the effect.
+      new ProcessBuilder("/bin/sh", "-c", "kill -s " + name + " " + pids)
+          .redirectErrorStream(true)
+          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot send SIG" + name, e);
+    }
+  }
+
+  private static void awaitNone(List<ProcessHandle> processes, ProcessState... states) {
+    List<ProcessState> unwanted = List.of(states);
+    for (ProcessHandle handle : processes) {
+      Poll.until(
+          "process " + handle.pid() + " to be no longer " + unwanted,
+          () -> !unwanted.contains(ProcessState.of(handle)));
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.locktrial.testkit;
+
+import dev.locktrial.spi.Address;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.ServerSocket;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loopback TCP proxy in front of one address, which a test can break. While the target is down,
+ * it accepts connections and closes them at once. Thread-safe.
+ */
+public final class FaultProxy implements WatchedLink, AutoCloseable {
+  private final Port port = Port.reserve();
+  private final Valve valve = new Valve();
+  private final Upstream upstream;
+  private @Nullable Listener listener;
+  private boolean closed;
+
+  private record Listener(ServerSocket socket, CompletableFuture<Void> ended) {}
+
+  FaultProxy(Upstream upstream) {
+    this.upstream = upstream;
+    listen();
+  }
+
+  /** Starts listening on a free port. */
+  public static FaultProxy to(Address target) {
+    return new FaultProxy(Upstream.plain(target));
+  }
+
+  /** Where clients connect. */
+  public Address address() {
+    return port.address();
+  }
+
+  /** How many client connections are open. */
+  public int connections() {
+    return valve.connections();
+  }
+
+  @Override
+  public synchronized void blackHole() {
+    valve.blackHole();
+    listen();
+  }
+
+  @Override
+  public synchronized void holdReplies() {
+    valve.holdReplies();
+    listen();
+  }
+
+  @Override
+  public synchronized void cut() {
+    stopListening();
+    valve.cut();
+  }
+
+  @Override
+  public synchronized void heal() {
+    valve.heal();
+    listen();
+  }
+
+  @Override
+  public boolean isBroken() {
+    return valve.isBroken();
+  }
+
+  @Override
+  public boolean isHoldingBytes() {
+    return valve.isHoldingBytes();
+  }
+
+  /** Closes every connection and frees the port. Idempotent. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    cut();
+    port.close();
+  }
+
+  private void listen() {
+    if (listener != null || closed) {
+      return;
+    }
+    try {
+      ServerSocket socket = port.listen();
+      listener =
+          new Listener(socket, CompletableFuture.runAsync(() -> accept(socket), Relay.THREADS));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot listen on " + address(), e);
+    }
+  }
+
+  private void stopListening() {
+    if (listener == null) {
+      return;
+    }
+    try {
+      listener.socket().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot stop listening on " + address(), e);
+    }
+    // The kernel keeps the port until the blocked accept has returned.
+    listener.ended().join();
+    listener = null;
+  }
+
+  private void accept(ServerSocket socket) {
+    while (!socket.isClosed()) {
+      try {
+        Relay relay = new Relay(socket.accept(), upstream);
+        relay.join(valve);
+        relay.start();
+      } catch (IOException expected) {
+        // The listener was closed, or one client gave up before it was accepted.
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.locktrial.testkit;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.tukaani.xz.XZInputStream;
+
+/** The PostgreSQL binaries and a fresh data directory to copy, both made once for the JVM. */
+record PostgresInstallation(String postgres, Path template) {
+  private static final Once<PostgresInstallation> INSTANCE =
+      new Once<>(PostgresInstallation::install);
+
+  static PostgresInstallation get() {
+    return INSTANCE.get();
+  }
+
+  private static PostgresInstallation install() throws IOException {
+    Path home = Reaper.get().newDirectory("postgres-binary");
+    String resource =
+        "postgres-" + Platform.os() + (Platform.isArm() ? "-arm_64" : "-x86_64") + ".txz";
+    try (InputStream packed =
+            Platform.binary(
+                resource, "io.zonky.test.postgres:embedded-postgres-binaries-<platform>");
+        InputStream tar = new XZInputStream(new BufferedInputStream(packed))) {
+      ChildProcess.run(List.of("tar", "-x", "-o", "-f", "-", "-C", home.toString()), tar);
+    }
+    // Whatever the umask, the user that runs the server must be able to read it.
+    ChildProcess.run(List.of("chmod", "-R", "a+rX", home.toString()));
+
+    Path template = Unprivileged.give(Files.createDirectory(home.resolve("template")));
+    ChildProcess.run(
+        Unprivileged.command(
+            home.resolve("bin/initdb").toString(),
+            "--pgdata=" + template,
+            "--username=postgres",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync",
+            "--set=dynamic_shared_memory_type=mmap"));
+    return new PostgresInstallation(home.resolve("bin/postgres").toString(), template);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.locktrial.testkit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A Redis process. Subclasses add the lines of configuration that give it a role. */
+class RedisServer extends Server {
+  private static final Once<Path> BINARY = new Once<>(RedisServer::unpack);
+
+  final ServerOptions options;
+
+  RedisServer(Site site, String name, ServerOptions options) throws IOException {
+    super(site, name);
+    this.options = options;
+  }
+
+  /** The lines of configuration, beside those for the network, as they should be at this start. */
+  List<String> configuration() throws IOException {
+    List<String> lines = new ArrayList<>(List.of("save \"\"", "repl-diskless-sync-delay 0"));
+    if (options.persistence()) {
+      lines.addAll(List.of("appendonly yes", "appendfsync always"));
+    } else {
+      // A replica writes this file when it syncs, even with saving off.
+      Files.deleteIfExists(directory.resolve("dump.rdb"));
+    }
+    options.password().ifPresent(password -> lines.add("masterauth " + quote(password)));
+    lines.addAll(role());
+    options
+        .settings()
+        .forEach((name, value) -> lines.add(name + " " + (value.isEmpty() ? quote(value) : value)));
+    return lines;
+  }
+
+  List<String> role() throws IOException {
+    return List.of();
+  }
+
+  List<String> arguments() {
+    return List.of();
+  }
+
+  @Override
+  final List<String> prepare() throws IOException {
+    List<String> lines = new ArrayList<>(List.of("bind " + Port.HOST));
+    if (options.tls()) {
+      Tls tls = Tls.get();
+      lines.addAll(
+          List.of(
+              "port 0",
+              "tls-port " + address().port(),
+              "tls-cert-file " + quote(tls.certificate.toString()),
+              "tls-key-file " + quote(tls.key.toString()),
+              "tls-ca-cert-file " + quote(tls.certificate.toString()),
+              "tls-auth-clients no",
+              "tls-replication yes"));
+    } else {
+      lines.add("port " + address().port());
+    }
+    options.password().ifPresent(password -> lines.add("requirepass " + quote(password)));
+    lines.addAll(configuration());
+    Path file =
+        Directories.writePrivate(directory.resolve("redis.conf"), String.join("\n", lines) + "\n");
+    return Stream.concat(Stream.of(BINARY.get().toString(), file.toString()), arguments().stream())
+        .toList();
+  }
+
+  @Override
+  boolean answers() throws IOException {
+    return text("PING").equals("PONG");
+  }
+
+  final @Nullable Object call(String... command) throws IOException {
+    return RedisCommand.exchange(address(), options, List.of(List.of(command)));
+  }
+
+  final String text(String... command) throws IOException {
+    return String.valueOf(call(command));
+  }
+
+  static String quote(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static Path unpack() throws IOException {
+    String resource =
+        "redis-server-7.0.15-" + Platform.os() + (Platform.isArm() ? "-arm64" : "-amd64");
+    Path binary = Reaper.get().newDirectory("redis-binary").resolve("redis-server");
+    try (InputStream in = Platform.binary(resource, "org.signal:embedded-redis")) {
+      Files.copy(in, binary);
+    }
+    return Files.setPosixFilePermissions(binary, PosixFilePermissions.fromString("rwx------"));
+  }
+}

@@ -1,0 +1,38 @@
+# Outlives a JVM to clean up after it. Reads "watch PID" and "forget PID" lines; the end of input
+# means that the JVM is gone, however it went. The argument is the JVM's scratch directory.
+trap '' INT TERM HUP QUIT PIPE
+scratch=$1
+
+children() {
+  if [ -d /proc/self ]; then
+    grep -ls "^PPid:[[:space:]]*$1\$" /proc/[0-9]*/status | cut -d/ -f3
+  else
+    pgrep -P "$1"
+  fi
+}
+
+# A process is stopped first, so that it forks no child that would be missed.
+kill_tree() {
+  kill -s STOP "$1" || return
+  for child in $(children "$1"); do kill_tree "$child"; done
+  kill -s KILL "$1"
+}
+
+watched=' '
+while read -r verb pid; do
+  case $verb:$watched in
+    watch:*) watched="$watched$pid " ;;
+    forget:*" $pid "*) watched="${watched%% $pid *} ${watched#* $pid }" ;;
+  esac
+done
+
+for pid in $watched; do kill_tree "$pid"; done
+
+# Renamed first, because threads of a JVM that is shutting down may still be creating files.
+mv "$scratch" "$scratch.gone" || exit
+
+# A killed PostgreSQL leaves a System V segment, whose id is on the seventh line of its pid file.
+find "$scratch.gone" -name postmaster.pid | while read -r file; do
+  sed -n 7p "$file" | { read -r _ segment && ipcrm -m "$segment"; }
+done
+rm -rf "$scratch.gone"
