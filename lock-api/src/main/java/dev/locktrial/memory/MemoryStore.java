@@ -64,7 +64,7 @@ final class MemoryStore implements Store {
       } else if (holds) {
         line.put(id, new Entry(true, expiresAt));
       }
-      return holds ? Reply.Found.HELD : Reply.Found.NOT_HELD;
+      return Reply.Found.of(holds);
     }
     line.put(id, new Entry(false, expiresAt));
     Map.Entry<String, Entry> first = line.entrySet().iterator().next();

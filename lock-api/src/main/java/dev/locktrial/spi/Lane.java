@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Shares one blocking connection. Requests that arrive while it is in use ride the next round trip
  * together, in order. A lone caller does the I/O on its own thread, and is never delayed to fill a
  * batch. A connection that fails is dropped, and the next request dials again. Thread-safe.
+ *
+ * @param <C> what the wire is asked to do: a {@link Request}, or a store's own form of one
  */
-public final class Lane implements AutoCloseable {
+public final class Lane<C> implements AutoCloseable {
   /** Keeps one script or statement short enough not to stall the server's other clients. */
   private static final int MAX_BATCH = 256;
 
@@ -24,31 +26,31 @@ public final class Lane implements AutoCloseable {
   private static final long REDIAL_PAUSE_MILLIS = 25;
 
   /** One connection. Only {@link #close} is called while another method runs. */
-  public interface Wire {
+  public interface Wire<C> {
     /** Returns a reply for each request, in order, or throws within about the timeout. */
-    List<Reply> exchange(List<Request> batch, Duration timeout) throws Exception;
+    List<Reply> exchange(List<C> batch, Duration timeout) throws Exception;
 
     /** Closes the connection at once, and makes a running exchange fail. Idempotent. */
     void close();
   }
 
   /** Opens connections. */
-  public interface Dialer {
-    Wire dial(Duration timeout) throws Exception;
+  public interface Dialer<C> {
+    Wire<C> dial(Duration timeout) throws Exception;
   }
 
-  private record Call(Request request, CompletableFuture<Reply> reply) {}
+  private record Call<C>(C command, long deadline, CompletableFuture<Reply> reply) {}
 
-  private final Dialer dialer;
+  private final Dialer<C> dialer;
   private final Duration timeout;
   private final ExecutorService worker;
-  private final Queue<Call> queue = new ArrayDeque<>();
-  private @Nullable Wire wire;
+  private final Queue<Call<C>> queue = new ArrayDeque<>();
+  private @Nullable Wire<C> wire;
   private boolean inUse;
   private boolean closed;
   private volatile @Nullable Exception lastFailure;
 
-  public Lane(StoreContext context, Dialer dialer) {
+  public Lane(StoreContext context, Dialer<C> dialer) {
     this.dialer = dialer;
     this.timeout = context.timeout();
     this.worker = context.threads().pool("lane", 1);
@@ -59,16 +61,16 @@ public final class Lane implements AutoCloseable {
     dial(StoreContext.CONNECT_TIMEOUT);
   }
 
-  /** Does the work of {@link Store#send}. */
-  public CompletableFuture<Reply> send(Request request) {
-    Call call = new Call(request, new CompletableFuture<>());
-    Wire idle;
+  /** Does the work of {@link Store#send}; the last two arguments are those of {@link Request}. */
+  public CompletableFuture<Reply> send(C command, long deadline, boolean callerWaits) {
+    Call<C> call = new Call<>(command, deadline, new CompletableFuture<>());
+    Wire<C> idle;
     synchronized (this) {
       if (closed) {
         return CompletableFuture.failedFuture(closedFailure());
       }
       // Dialing takes several round trips, which the caller's deadline could not bound.
-      idle = inUse || !request.callerWaits() ? null : wire;
+      idle = inUse || !callerWaits ? null : wire;
       if (idle == null) {
         queue.add(call);
         if (!inUse) {
@@ -78,7 +80,7 @@ public final class Lane implements AutoCloseable {
       inUse = true;
     }
     if (idle != null) {
-      long left = Math.max(1_000_000, request.deadline() - System.nanoTime());
+      long left = Math.max(1_000_000, deadline - System.nanoTime());
       Runnable answer = exchange(idle, List.of(call), Duration.ofNanos(left));
       handOn();
       answer.run();
@@ -88,8 +90,8 @@ public final class Lane implements AutoCloseable {
 
   @Override
   public void close() {
-    List<Call> stranded;
-    Wire open;
+    List<Call<C>> stranded;
+    Wire<C> open;
     synchronized (this) {
       closed = true;
       stranded = List.copyOf(queue);
@@ -117,7 +119,7 @@ public final class Lane implements AutoCloseable {
 
   private void drain() {
     while (true) {
-      List<Call> batch = nextBatch();
+      List<Call<C>> batch = nextBatch();
       Runnable answer = batch.isEmpty() ? () -> {} : dialAndExchange(batch);
       // A lone caller must find the lane free when it wakes, or it would keep paying for this
       // thread. A crowd must find it in use, so that all of them ride the next batch.
@@ -129,14 +131,14 @@ public final class Lane implements AutoCloseable {
     }
   }
 
-  private List<Call> nextBatch() {
-    List<Call> batch = new ArrayList<>();
-    List<Call> expired = new ArrayList<>();
+  private List<Call<C>> nextBatch() {
+    List<Call<C>> batch = new ArrayList<>();
+    List<Call<C>> expired = new ArrayList<>();
     long now = System.nanoTime();
     synchronized (this) {
       while (batch.size() < MAX_BATCH && !queue.isEmpty()) {
-        Call call = queue.remove();
-        (now - call.request().deadline() < 0 ? batch : expired).add(call);
+        Call<C> call = queue.remove();
+        (now - call.deadline() < 0 ? batch : expired).add(call);
       }
     }
     if (!expired.isEmpty()) {
@@ -146,8 +148,8 @@ public final class Lane implements AutoCloseable {
     return batch;
   }
 
-  private Runnable dialAndExchange(List<Call> batch) {
-    Wire open;
+  private Runnable dialAndExchange(List<Call<C>> batch) {
+    Wire<C> open;
     synchronized (this) {
       open = wire;
     }
@@ -163,8 +165,8 @@ public final class Lane implements AutoCloseable {
     return exchange(open, batch, timeout);
   }
 
-  private Wire dial(Duration patience) throws Exception {
-    Wire dialed = dialer.dial(patience);
+  private Wire<C> dial(Duration patience) throws Exception {
+    Wire<C> dialed = dialer.dial(patience);
     synchronized (this) {
       if (!closed) {
         wire = dialed;
@@ -176,11 +178,11 @@ public final class Lane implements AutoCloseable {
   }
 
   /** Does the I/O, and returns the step that tells the callers. */
-  private Runnable exchange(Wire open, List<Call> batch, Duration patience) {
+  private Runnable exchange(Wire<C> open, List<Call<C>> batch, Duration patience) {
     try {
-      List<Request> requests = new ArrayList<>(batch.size());
-      batch.forEach(call -> requests.add(call.request()));
-      List<Reply> replies = open.exchange(requests, patience);
+      List<C> commands = new ArrayList<>(batch.size());
+      batch.forEach(call -> commands.add(call.command()));
+      List<Reply> replies = open.exchange(commands, patience);
       lastFailure = null;
       return () -> {
         for (int i = 0; i < batch.size(); i++) {
@@ -205,7 +207,7 @@ public final class Lane implements AutoCloseable {
     }
   }
 
-  private static void fail(List<Call> calls, Exception failure) {
+  private void fail(List<Call<C>> calls, Exception failure) {
     calls.forEach(call -> call.reply().completeExceptionally(failure));
   }
 

@@ -131,7 +131,7 @@ public final class LockUrl {
       if (!valid.contains(option)) {
         String which =
             unquotable.contains(option)
-                ? "after the password (write & in a password as %26)"
+                ? "beside a password (percent-encode ? and & in it)"
                 : "'" + option + "'";
         throw new IllegalArgumentException(
             "Unknown option %s for %s. Valid options: %s"
@@ -171,7 +171,8 @@ public final class LockUrl {
   }
 
   private void readQuery(String query) {
-    boolean afterPassword = false;
+    // An @ in the query may end a password that began before an unescaped question mark.
+    boolean afterPassword = query.contains("@");
     for (String parameter : query.split("&", -1)) {
       if (parameter.isEmpty()) {
         continue;
@@ -181,8 +182,7 @@ public final class LockUrl {
       if (!name.matches("[\\w.-]+")) {
         throw malformed("each option must be name=value (percent-encode ? and & in a password)");
       }
-      // An @ later in the query may end a password that began before an unescaped question mark.
-      if (afterPassword || parameter.contains("@")) {
+      if (afterPassword) {
         unquotable.add(name);
       }
       if (options.put(name, decode(parameter.substring(equals + 1))) != null) {

@@ -4,6 +4,11 @@ import java.time.Duration;
 
 /** A store's answer to a {@link Request}. */
 public sealed interface Reply {
+  /** Reads a script's result: a sequence, or minus the milliseconds until the lock may be free. */
+  static Reply ofAdmission(long result) {
+    return result > 0 ? new Granted(result) : new Busy(Duration.ofMillis(-result));
+  }
+
   /**
    * The claim holds the lock.
    *
@@ -26,6 +31,10 @@ public sealed interface Reply {
     /** The claim held the lock, and is now renewed or released. */
     HELD,
     /** The claim did not hold the lock. */
-    NOT_HELD
+    NOT_HELD;
+
+    public static Found of(boolean held) {
+      return held ? HELD : NOT_HELD;
+    }
   }
 }

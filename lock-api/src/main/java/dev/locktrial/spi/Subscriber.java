@@ -1,0 +1,111 @@
+package dev.locktrial.spi;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Listens for a store's wake-ups on one connection, from the first time that a claim has to wait.
+ * While it has no connection, waiters poll quickly instead. Thread-safe.
+ */
+public final class Subscriber implements AutoCloseable {
+  /** How often a waiter asks when no wake-up can reach it. */
+  public static final Duration QUICK_POLL = Duration.ofMillis(25);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
+  private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+  /** A connection on which wake-ups arrive. */
+  public interface Feed {
+    /** Blocks until there are claims to wake, and returns their ids. */
+    List<String> next() throws Exception;
+
+    /** Closes the connection at once, and makes a running {@link #next} fail. Idempotent. */
+    void close();
+  }
+
+  /** Opens feeds. */
+  public interface Source {
+    /** Returns once the subscription has taken effect. */
+    Feed open(Duration timeout) throws Exception;
+  }
+
+  private final StoreContext context;
+  private final Source source;
+  private volatile @Nullable Feed feed;
+  private @Nullable Thread thread;
+  private boolean closed;
+
+  public Subscriber(StoreContext context, Source source) {
+    this.context = context;
+    this.source = source;
+  }
+
+  /** Makes sure that a waiter who got this reply learns of a release, by push or by polling. */
+  public Reply.Busy cover(Reply.Busy busy) {
+    if (feed != null) {
+      return busy;
+    }
+    synchronized (this) {
+      if (thread == null && !closed) {
+        thread = context.threads().named("wake-ups").newThread(this::listen);
+        thread.start();
+      }
+    }
+    return new Reply.Busy(QUICK_POLL);
+  }
+
+  /** Drops the connection and makes another. A silent one would never fail by itself. */
+  public void reconnect() {
+    Feed open = feed;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      if (thread != null) {
+        thread.interrupt();
+      }
+    }
+    reconnect();
+  }
+
+  private void listen() {
+    long pause = 0;
+    while (!isClosed()) {
+      try {
+        Thread.sleep(pause);
+        pause = Math.min(LONGEST_PAUSE_MILLIS, pause * 2 + 25);
+        Feed open = source.open(StoreContext.CONNECT_TIMEOUT);
+        pause = 25;
+        relay(open);
+      } catch (Exception e) {
+        LOG.debug("No wake-ups from {}, so waiters poll: {}", context.url(), Failures.describe(e));
+      }
+    }
+  }
+
+  private void relay(Feed open) throws Exception {
+    feed = open;
+    try {
+      context.events().wakeAll();
+      while (!isClosed()) {
+        open.next().forEach(context.events()::wake);
+      }
+    } finally {
+      feed = null;
+      open.close();
+      context.events().wakeAll();
+    }
+  }
+
+  private synchronized boolean isClosed() {
+    return closed;
+  }
+}
