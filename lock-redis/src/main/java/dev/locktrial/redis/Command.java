@@ -1,0 +1,45 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.Request;
+import java.util.Locale;
+
+/**
+ * One command of the lock script.
+ *
+ * @param number a ticket for {@code QUEUE} and {@code TRY}, a token for {@code RAISE} and {@code
+ *     YIELD}, or zero
+ */
+record Command(Verb verb, Claim claim, long number) {
+  enum Verb {
+    QUEUE,
+    TRY,
+    RENEW,
+    RELEASE,
+    /** Lifts the server's sequence to a quorum's token, if the claim holds. */
+    RAISE,
+    /** Turns a grant that found no quorum back into a waiter. */
+    YIELD;
+
+    private final String word = name().toLowerCase(Locale.ROOT);
+
+    boolean acquires() {
+      return this == QUEUE || this == TRY;
+    }
+  }
+
+  static Command of(Request request, long ticket) {
+    Verb verb =
+        switch (request.operation()) {
+          case QUEUE -> Verb.QUEUE;
+          case TRY -> Verb.TRY;
+          case RENEW -> Verb.RENEW;
+          case RELEASE -> Verb.RELEASE;
+        };
+    return new Command(verb, request.claim(), ticket);
+  }
+
+  String argument() {
+    return verb.word + " " + claim.mode().code() + " " + claim.id() + " " + number;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Address;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** Servers that can each say where a master is. */
+final class Informants {
+  private static final Duration SHORTEST_TURN = Duration.ofMillis(500);
+
+  interface Question {
+    Topology.Master ask(Address informant, Duration timeout) throws IOException;
+  }
+
+  private final AtomicInteger turn = new AtomicInteger();
+
+  /**
+   * Returns the first answer. Each call starts with another server, because one that is cut off
+   * from the rest keeps naming the old master.
+   */
+  Topology.Master ask(List<Address> servers, Duration timeout, Question question)
+      throws IOException {
+    Duration share = timeout.dividedBy(servers.size());
+    Duration each = share.compareTo(SHORTEST_TURN) < 0 ? SHORTEST_TURN : share;
+    int first = turn.getAndIncrement();
+    Exception failure = null;
+    for (int i = 0; i < servers.size() && !Thread.currentThread().isInterrupted(); i++) {
+      try {
+        return question.ask(servers.get(Math.floorMod(first + i, servers.size())), each);
+      } catch (IOException | JedisException e) {
+        failure = e;
+      }
+    }
+    throw new IOException(
+        "no server could name the master",
+        Objects.requireNonNullElseGet(failure, InterruptedException::new));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.LockUrl;
+
+/**
+ * The names of one shard's keys and channels.
+ *
+ * @param tag a Cluster hash tag and a colon, or nothing
+ */
+record KeySpace(String prefix, String tag) {
+  static KeySpace of(LockUrl url, String tag) {
+    String prefix = url.text("prefix").orElse("locktrial");
+    if (!prefix.matches("[\\w.:-]{1,100}")) {
+      throw new IllegalArgumentException(
+          "The option prefix must be 1 to 100 letters, digits or characters of _.:-");
+    }
+    return new KeySpace(prefix, tag);
+  }
+
+  String state() {
+    return prefix + ":" + tag + "state";
+  }
+
+  String lock(Claim claim) {
+    return prefix + ":" + tag + "lock:" + claim.key();
+  }
+
+  /** A service's id follows it. */
+  String wakeChannelStart() {
+    return prefix + ":wake:";
+  }
+}

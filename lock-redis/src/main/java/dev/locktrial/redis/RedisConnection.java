@@ -1,0 +1,116 @@
+package dev.locktrial.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.locktrial.spi.Address;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import redis.clients.jedis.ClientSetInfoConfig;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+import redis.clients.jedis.exceptions.JedisException;
+
+/**
+ * One blocking connection. It owns its socket, so that another thread can close it, and so that
+ * Jedis can never reconnect unseen: {@code WAIT} is only of use on the connection that wrote.
+ */
+final class RedisConnection implements AutoCloseable {
+  final Address address;
+  private final Socket socket;
+  private final Connection connection;
+
+  private RedisConnection(Address address, Socket socket, Connection connection) {
+    this.address = address;
+    this.socket = socket;
+    this.connection = connection;
+  }
+
+  static RedisConnection open(Address address, Access access, Duration timeout) throws IOException {
+    Socket socket = null;
+    try {
+      socket = connect(address, millis(timeout));
+      Socket transport = access.tls == null ? socket : access.tls.secure(socket, address);
+      JedisClientConfig config =
+          DefaultJedisClientConfig.builder()
+              .serverDefaultProtocol()
+              .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+              .timeoutMillis(millis(timeout))
+              .user(access.user)
+              .password(access.password)
+              .database(access.database)
+              .build();
+      return new RedisConnection(address, socket, new Connection(() -> transport, config));
+    } catch (IOException | JedisException e) {
+      if (socket != null) {
+        socket.close();
+      }
+      throw new IOException("cannot connect to " + address, e);
+    }
+  }
+
+  /** Sets how long each reply may take. Zero is for ever. */
+  void setTimeout(Duration timeout) {
+    connection.setSoTimeout(timeout.isZero() ? 0 : millis(timeout));
+  }
+
+  Object call(Protocol.Command command, String... arguments) {
+    return call(new CommandArguments(command).addObjects((Object[]) arguments));
+  }
+
+  Object call(CommandArguments command) {
+    return Objects.requireNonNullElse(connection.executeCommand(command), List.of());
+  }
+
+  /** Reads a message that the server sent unasked. */
+  List<?> nextMessage() {
+    return (List<?>) connection.getUnflushedObject();
+  }
+
+  static String text(Object bulk) {
+    return new String((byte[]) bulk, UTF_8);
+  }
+
+  @Override
+  public void close() {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      throw new JedisConnectionException(e);
+    }
+  }
+
+  /** A name such as {@code localhost} often has an IPv6 and an IPv4 address, and only one works. */
+  private static Socket connect(Address address, int timeoutMillis) throws IOException {
+    InetAddress[] candidates = InetAddress.getAllByName(address.host());
+    IOException failure = null;
+    for (InetAddress candidate : candidates) {
+      Socket socket = new Socket();
+      try {
+        socket.setTcpNoDelay(true);
+        socket.setKeepAlive(true);
+        socket.setSoTimeout(timeoutMillis);
+        socket.connect(
+            new InetSocketAddress(candidate, address.port()),
+            Math.max(250, timeoutMillis / candidates.length));
+        return socket;
+      } catch (IOException e) {
+        socket.close();
+        failure = e;
+      }
+    }
+    throw Objects.requireNonNull(failure);
+  }
+
+  private static int millis(Duration timeout) {
+    return (int) Math.max(1, timeout.toMillis());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.Guarantees;
+import dev.locktrial.spi.Failures;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import dev.locktrial.spi.Subscriber;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Sends each request to the shard of its lock. */
+final class RedisStore implements Store {
+  private final Duration term;
+  private final Guarantees guarantees;
+  private final List<Shard> shards;
+
+  RedisStore(StoreContext context) {
+    Topology topology = Topology.of(context.url());
+    Protections protections = Protections.of(context);
+    List<KeySpace> spaces =
+        topology.shardTags().stream().map(tag -> KeySpace.of(context.url(), tag)).toList();
+    Subscriber wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
+    term = context.term();
+    guarantees = protections.guarantees("redis", true);
+    shards =
+        spaces.stream()
+            .map(keys -> new Shard(context, topology, keys, protections, wakeUps))
+            .toList();
+    try {
+      for (Shard shard : shards) {
+        shard.connect();
+      }
+    } catch (Exception e) {
+      close();
+      throw Failures.cannotConnect(context.url(), e);
+    }
+  }
+
+  @Override
+  public CompletableFuture<Reply> send(Request request) {
+    // The language specifies String.hashCode, so every client picks the same shard.
+    Shard shard = shards.get(Math.floorMod(request.claim().key().hashCode(), shards.size()));
+    return shard.send(Command.of(request, 0), request.deadline(), request.callerWaits());
+  }
+
+  @Override
+  public Duration term() {
+    return term;
+  }
+
+  @Override
+  public Guarantees guarantees() {
+    return guarantees;
+  }
+
+  @Override
+  public void close() {
+    shards.forEach(Shard::close);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Serves {@code redisson:} followed by a Redis URL. It loads without Redisson, which is optional.
+ */
+public final class RedissonBackend implements Backend {
+  @Override
+  public List<String> schemes() {
+    return RedisBackend.SCHEMES.stream().map(scheme -> "redisson:" + scheme).toList();
+  }
+
+  @Override
+  public Set<String> options() {
+    return Access.optionsAnd("sentinelUser", "sentinelPassword");
+  }
+
+  @Override
+  public Store open(StoreContext context) {
+    try {
+      Class.forName("org.redisson.Redisson", false, getClass().getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new IllegalArgumentException(
+          "A redisson: URL needs the dependency org.redisson:redisson, version 4", e);
+    }
+    return RedissonStore.open(context);
+  }
+}

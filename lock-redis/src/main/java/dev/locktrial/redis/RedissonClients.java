@@ -1,0 +1,87 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.StoreContext;
+import java.time.Duration;
+import java.util.List;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.BaseConfig;
+import org.redisson.config.BaseMasterSlaveServersConfig;
+import org.redisson.config.Config;
+import org.redisson.config.ConstantDelay;
+import org.redisson.config.EqualJitterDelay;
+import org.redisson.config.ReadMode;
+import org.redisson.config.SubscriptionMode;
+
+/** Makes a Redisson client for a topology. Its replica check stays as Redisson ships it. */
+final class RedissonClients {
+  private static final int POOL_SIZE = 24;
+
+  private RedissonClients() {}
+
+  static RedissonClient create(StoreContext context, Topology topology) {
+    Access access = topology.access();
+    Config config =
+        new Config()
+            .setThreads(2)
+            .setNettyThreads(Math.min(4, Runtime.getRuntime().availableProcessors()))
+            .setUsername(access.user)
+            .setPassword(access.password)
+            .setTcpKeepAlive(true);
+    if (access.tls != null) {
+      config.setSslTrustManagerFactory(access.tls.trust());
+      config.setSslKeyManagerFactory(access.tls.keys());
+    }
+    // The engine retries and knows the deadline. A retry inside Redisson would count twice.
+    servers(config, topology)
+        .setRetryAttempts(0)
+        .setRetryDelay(new ConstantDelay(context.timeout()))
+        .setReconnectionDelay(new EqualJitterDelay(Duration.ofMillis(50), Duration.ofMillis(500)))
+        .setConnectTimeout((int) StoreContext.CONNECT_TIMEOUT.toMillis())
+        .setTimeout((int) StoreContext.CONNECT_TIMEOUT.toMillis());
+    return Redisson.create(config);
+  }
+
+  private static BaseConfig<?> servers(Config config, Topology topology) {
+    Access access = topology.access();
+    if (topology instanceof SentinelTopology group) {
+      return mastersOnly(
+          config
+              .useSentinelServers()
+              .setMasterName(group.masterName)
+              .addSentinelAddress(urls(group.sentinels, access))
+              .setSentinelUsername(group.sentinelAccess().user)
+              .setSentinelPassword(group.sentinelAccess().password)
+              .setCheckSentinelsList(false)
+              .setDatabase(access.database));
+    }
+    if (topology instanceof ClusterTopology cluster) {
+      return mastersOnly(
+          config
+              .useClusterServers()
+              .addNodeAddress(urls(cluster.seeds, access))
+              .setScanInterval(1000));
+    }
+    return config
+        .useSingleServer()
+        .setAddress(urls(List.of(((Topology.Single) topology).address()), access)[0])
+        .setDatabase(access.database)
+        .setConnectionMinimumIdleSize(1)
+        .setConnectionPoolSize(POOL_SIZE);
+  }
+
+  private static BaseConfig<?> mastersOnly(BaseMasterSlaveServersConfig<?> servers) {
+    return servers
+        .setReadMode(ReadMode.MASTER)
+        .setSubscriptionMode(SubscriptionMode.MASTER)
+        .setMasterConnectionMinimumIdleSize(1)
+        .setMasterConnectionPoolSize(POOL_SIZE)
+        .setSlaveConnectionMinimumIdleSize(1);
+  }
+
+  private static String[] urls(List<Address> addresses, Access access) {
+    String scheme = access.tls == null ? "redis://" : "rediss://";
+    return addresses.stream().map(address -> scheme + address).toArray(String[]::new);
+  }
+}

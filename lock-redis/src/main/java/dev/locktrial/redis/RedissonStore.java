@@ -1,0 +1,134 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.Guarantees;
+import dev.locktrial.Hazard;
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Failures;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.redisson.api.RedissonClient;
+
+/** Locks that are Redisson's {@code RLock}s, under the engine's renewal, validity and tokens. */
+final class RedissonStore implements Store {
+  private final StoreContext context;
+  private final RedissonClient client;
+  private final boolean clustered;
+  private final Map<String, RedissonClaim> claims = new ConcurrentHashMap<>();
+  private final AtomicLong owners = new AtomicLong();
+
+  private RedissonStore(StoreContext context, RedissonClient client, boolean clustered) {
+    this.context = context;
+    this.client = client;
+    this.clustered = clustered;
+  }
+
+  static Store open(StoreContext context) {
+    Topology topology = Topology.of(context.url());
+    boolean allowEviction = context.url().flag("allowEviction");
+    try {
+      checkMasters(topology, allowEviction);
+      return new RedissonStore(
+          context, RedissonClients.create(context, topology), topology instanceof ClusterTopology);
+    } catch (IOException | RuntimeException e) {
+      throw Failures.cannotConnect(context.url(), e);
+    }
+  }
+
+  private static void checkMasters(Topology topology, boolean allowEviction) throws IOException {
+    Duration timeout = StoreContext.CONNECT_TIMEOUT;
+    Set<Address> checked = new HashSet<>();
+    for (String tag : topology.shardTags()) {
+      Address master = topology.masterOf(tag, timeout).address();
+      if (checked.add(master)) {
+        try (RedisConnection connection =
+            RedisConnection.open(master, topology.access(), timeout)) {
+          ServerCheck.check(connection, topology, allowEviction);
+        }
+      }
+    }
+  }
+
+  @Override
+  public CompletableFuture<Reply> send(Request request) {
+    String id = request.claim().id();
+    return switch (request.operation()) {
+      case QUEUE -> claim(request).acquire(true);
+      case TRY ->
+          claim(request)
+              .acquire(false)
+              .whenComplete(
+                  (reply, failure) -> {
+                    if (reply instanceof Reply.Busy) {
+                      claims.remove(id);
+                    }
+                  });
+      case RENEW -> {
+        RedissonClaim claim = claims.get(id);
+        yield claim == null ? notHeld() : claim.renew();
+      }
+      case RELEASE -> {
+        RedissonClaim claim = claims.get(id);
+        yield claim == null ? notHeld() : release(id, claim);
+      }
+    };
+  }
+
+  private RedissonClaim claim(Request request) {
+    return claims.computeIfAbsent(
+        request.claim().id(),
+        id ->
+            new RedissonClaim(
+                context, client, clustered, request.claim(), owners.incrementAndGet()));
+  }
+
+  private CompletableFuture<Reply> release(String id, RedissonClaim claim) {
+    return claim
+        .release()
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure == null) {
+                claims.remove(id);
+              } else {
+                // The engine tries again for one term, and by then the key has expired.
+                long lapse = context.scheduler().now() + context.term().toNanos();
+                context.scheduler().at(lapse, () -> claims.remove(id));
+              }
+            });
+  }
+
+  private static CompletableFuture<Reply> notHeld() {
+    return CompletableFuture.completedFuture(Reply.Found.NOT_HELD);
+  }
+
+  @Override
+  public Duration term() {
+    return context.term();
+  }
+
+  @Override
+  public Guarantees guarantees() {
+    Set<Hazard> open =
+        EnumSet.of(Hazard.RESTART, Hazard.FAILOVER, Hazard.SPLIT_BRAIN, Hazard.CLOCK_JUMP);
+    if (context.url().flag("allowEviction")) {
+      open.add(Hazard.EVICTION);
+    }
+    return Guarantees.except("redisson", open);
+  }
+
+  @Override
+  public void close() {
+    client.shutdown(0, 2, TimeUnit.SECONDS);
+  }
+}

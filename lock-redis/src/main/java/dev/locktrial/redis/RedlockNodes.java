@@ -1,0 +1,104 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Failures;
+import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import redis.clients.jedis.exceptions.JedisAccessControlException;
+
+/** Connects to the nodes of a RedLock, and checks that they can form a quorum. */
+final class RedlockNodes {
+  private static final int MOST_NODES = 15;
+
+  private RedlockNodes() {}
+
+  static List<Shard> connect(StoreContext context, Protections protections) {
+    LockUrl url = context.url();
+    List<Address> addresses = url.addresses(Topology.DEFAULT_PORT);
+    if (addresses.size() < 3
+        || addresses.size() > MOST_NODES
+        || Set.copyOf(addresses).size() < addresses.size()) {
+      throw new IllegalArgumentException(
+          "redlock:// needs from 3 to " + MOST_NODES + " different addresses");
+    }
+    Access access = Access.of(url, url.path());
+    KeySpace keys = KeySpace.of(url, "");
+    List<Shard> nodes = new ArrayList<>();
+    for (Address address : addresses) {
+      Topology node = new Topology.Single(address, access);
+      nodes.add(
+          new Shard(context, node, keys, protections, WakeUps.subscriber(context, node, keys)));
+    }
+    try {
+      connectQuorum(nodes, context);
+      requireDistinct(nodes);
+      return List.copyOf(nodes);
+    } catch (IOException | InterruptedException e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      nodes.forEach(Shard::close);
+      throw Failures.cannotConnect(url, e);
+    }
+  }
+
+  static int quorum(int nodes) {
+    return nodes / 2 + 1;
+  }
+
+  /** A minority may be down, but no node may be set up wrongly: that would not mend itself. */
+  private static void connectQuorum(List<Shard> nodes, StoreContext context)
+      throws IOException, InterruptedException {
+    ExecutorService pool = context.threads().pool("connect", nodes.size());
+    CompletionService<Shard> attempts = new ExecutorCompletionService<>(pool);
+    for (Shard node : nodes) {
+      attempts.submit(
+          () -> {
+            node.connect();
+            return node;
+          });
+    }
+    pool.shutdown();
+    int down = 0;
+    for (int i = 0; i < nodes.size(); i++) {
+      try {
+        attempts.take().get();
+      } catch (ExecutionException e) {
+        if (isMisconfigured(e)) {
+          throw new IOException("a node is set up wrongly", e);
+        }
+        if (nodes.size() - ++down < quorum(nodes.size())) {
+          throw new IOException("a majority of the nodes cannot be reached", e);
+        }
+      }
+    }
+  }
+
+  private static boolean isMisconfigured(Throwable failure) {
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (link instanceof ServerCheck.UnfitException
+          || link instanceof JedisAccessControlException) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void requireDistinct(List<Shard> nodes) throws IOException {
+    Set<String> seen = new HashSet<>();
+    for (Shard node : nodes) {
+      if (!node.serverId().isEmpty() && !seen.add(node.serverId())) {
+        throw new IOException("two addresses lead to the same server, which would vote twice");
+      }
+    }
+  }
+}

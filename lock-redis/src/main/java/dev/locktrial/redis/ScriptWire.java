@@ -1,0 +1,159 @@
+package dev.locktrial.redis;
+
+import static redis.clients.jedis.Protocol.Command.EVAL;
+import static redis.clients.jedis.Protocol.Command.EVALSHA;
+import static redis.clients.jedis.Protocol.Command.SCRIPT;
+import static redis.clients.jedis.Protocol.Command.WAIT;
+
+import dev.locktrial.spi.Lane;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Resources;
+import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisAccessControlException;
+import redis.clients.jedis.exceptions.JedisDataException;
+import redis.clients.jedis.exceptions.JedisNoScriptException;
+
+/** Runs batches through the lock script on one master, and waits for its replicas. */
+final class ScriptWire implements Lane.Wire<Command> {
+  private static final String SOURCE = Resources.text(ScriptWire.class, "locks.lua");
+  private static final int HEADER = 4;
+
+  private final RedisConnection connection;
+  private final KeySpace keys;
+  private final List<String> settings;
+  private final LongConsumer serverClock;
+  private String sha = "";
+
+  ScriptWire(
+      RedisConnection connection,
+      KeySpace keys,
+      Duration term,
+      Protections protections,
+      int knownReplicas,
+      LongConsumer serverClock) {
+    this.connection = connection;
+    this.keys = keys;
+    this.serverClock = serverClock;
+    this.settings =
+        List.of(
+            Long.toString(term.toMillis()),
+            Long.toString(protections.sitOut().toMillis()),
+            Integer.toString(protections.replicas().orElse(knownReplicas)),
+            protections.replicas().isPresent() ? "fixed" : "least",
+            keys.wakeChannelStart());
+  }
+
+  /** Loads the script, and runs an empty batch: that checks the server and starts its sit-out. */
+  void prepare() throws IOException {
+    sha = RedisConnection.text(connection.call(SCRIPT, "LOAD", SOURCE));
+    try {
+      List<?> results = run(List.of());
+      if (number(results, 1) > 0) {
+        acknowledgements(0, Duration.ofMillis(1));
+      }
+    } catch (JedisDataException e) {
+      if (String.valueOf(e.getMessage()).matches("(?is).*(can't run|no permissions to run).*")) {
+        throw new IOException(
+            "an ACL denies a command of the lock script. It needs INFO to notice a restart or"
+                + " failover (opt out with sitOut=0s&replicas=0)",
+            e);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public List<Reply> exchange(List<Command> batch, Duration timeout) throws IOException {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    connection.setTimeout(timeout);
+    List<?> results = run(batch);
+    long needed = number(results, 1);
+    long attached = number(results, 2);
+    if (attached < needed) {
+      throw noMajority(attached, needed);
+    }
+    Duration sitOut = Duration.ofMillis(number(results, 3));
+    List<Reply> replies = new ArrayList<>(batch.size());
+    boolean promised = false;
+    for (Command command : batch) {
+      long result = number(results, HEADER + replies.size());
+      promised |= result > 0 && command.verb() != Command.Verb.RELEASE;
+      replies.add(reply(command, result, sitOut));
+    }
+    if (promised && needed > 0) {
+      Duration left = Duration.ofNanos(Math.max(2_000_000, deadline - System.nanoTime()));
+      connection.setTimeout(left);
+      // WAIT gives up a little before the socket does, so that the failure can name its cause.
+      long acknowledged = acknowledgements(needed, left.minus(left.dividedBy(8)));
+      if (acknowledged < needed) {
+        throw noMajority(acknowledged, needed);
+      }
+    }
+    return replies;
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+
+  private Reply reply(Command command, long result, Duration sitOut) {
+    if (!command.verb().acquires()) {
+      return Reply.Found.of(result > 0);
+    }
+    if (!sitOut.isZero()) {
+      return StoreContext.sittingOut("Redis at " + connection.address, sitOut);
+    }
+    return Reply.ofAdmission(result);
+  }
+
+  private List<?> run(List<Command> batch) {
+    List<?> results;
+    try {
+      results = (List<?>) connection.call(arguments(EVALSHA, sha, batch));
+    } catch (JedisNoScriptException flushed) {
+      results = (List<?>) connection.call(arguments(EVAL, SOURCE, batch));
+    }
+    serverClock.accept(number(results, 0));
+    return results;
+  }
+
+  private CommandArguments arguments(Protocol.Command eval, String script, List<Command> batch) {
+    CommandArguments arguments =
+        new CommandArguments(eval).add(script).add(batch.size() + 1).add(keys.state());
+    batch.forEach(command -> arguments.add(keys.lock(command.claim())));
+    settings.forEach(arguments::add);
+    batch.forEach(command -> arguments.add(command.argument()));
+    return arguments;
+  }
+
+  private long acknowledgements(long needed, Duration patience) throws IOException {
+    try {
+      return (Long)
+          connection.call(WAIT, Long.toString(needed), Long.toString(patience.toMillis()));
+    } catch (JedisAccessControlException e) {
+      throw new IOException(
+          "WAIT is needed to confirm grants with replicas (opt out with replicas=0)", e);
+    }
+  }
+
+  /** A failure and not a reply, so that the lane dials again and finds any new master. */
+  private IOException noMajority(long reached, long needed) {
+    return new IOException(
+        ("Redis at %s reaches %d of the %d replicas that it needs for a majority, so it may have"
+                + " been replaced. If replicas were removed on purpose, say how many remain with"
+                + " replicas=N (opt out with replicas=0)")
+            .formatted(connection.address, reached, needed));
+  }
+
+  private static long number(List<?> results, int index) {
+    return (Long) results.get(index);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.LockUrl;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** A Redis deployment: how to get in, and how to find the master of a key. Thread-safe. */
+sealed interface Topology permits Topology.Single, SentinelTopology, ClusterTopology {
+  int DEFAULT_PORT = 6379;
+
+  /**
+   * A master.
+   *
+   * @param replicas how many replicas it is known to have, reachable or not
+   */
+  record Master(Address address, int replicas) {}
+
+  Access access();
+
+  /** Asks afresh each time, so calling it again after a failure follows a failover. */
+  Master masterOf(String key, Duration timeout) throws IOException;
+
+  /** One text for each part of the key space. Keys with the same one can share a script. */
+  default List<String> shardTags() {
+    return List.of("");
+  }
+
+  static Topology of(LockUrl url) {
+    if (url.scheme().endsWith("redis-sentinel")) {
+      return new SentinelTopology(url);
+    }
+    for (String option : List.of("sentinelUser", "sentinelPassword")) {
+      if (url.text(option).isPresent()) {
+        throw new IllegalArgumentException("The option " + option + " needs redis-sentinel://");
+      }
+    }
+    if (url.scheme().endsWith("redis-cluster")) {
+      return new ClusterTopology(url);
+    }
+    List<Address> addresses = url.addresses(DEFAULT_PORT);
+    if (addresses.size() > 1) {
+      throw new IllegalArgumentException(
+          "redis:// takes one address. For several, use redis-sentinel://, redis-cluster:// or"
+              + " redlock://");
+    }
+    return new Single(addresses.get(0), Access.of(url, url.path()));
+  }
+
+  /** One address, which is always the master's. */
+  record Single(Address address, Access access) implements Topology {
+    @Override
+    public Master masterOf(String key, Duration timeout) {
+      return new Master(address, 0);
+    }
+  }
+}
