@@ -29,6 +29,13 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- The compiler warns about the driver's annotations unless it can see them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-testkit</artifactId>
       <scope>test</scope>

@@ -1,0 +1,25 @@
+package dev.locktrial.jdbc;
+
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.util.List;
+import java.util.Set;
+
+/** Serves {@code advisory:jdbc:postgresql://} with session-level advisory locks. */
+public final class AdvisoryBackend implements Backend {
+  @Override
+  public List<String> schemes() {
+    return List.of("advisory:jdbc:postgresql");
+  }
+
+  @Override
+  public Set<String> options() {
+    return Database.driverOptionsAnd("maxLocks", "sessionPooler");
+  }
+
+  @Override
+  public Store open(StoreContext context) {
+    return new AdvisoryStore(context);
+  }
+}

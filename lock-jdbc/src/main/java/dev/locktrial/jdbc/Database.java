@@ -1,0 +1,65 @@
+package dev.locktrial.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.LockUrl;
+import java.net.URLEncoder;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Properties;
+import java.util.Set;
+import javax.sql.DataSource;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+
+/** Makes connections from a lock URL. Options travel apart from the URL, which drivers log. */
+final class Database {
+  private static final int DEFAULT_PORT = 5432;
+
+  private final String url;
+  private final int hosts;
+  private final Properties properties = new Properties();
+
+  Database(LockUrl lockUrl) {
+    List<Address> addresses = lockUrl.addresses(DEFAULT_PORT);
+    hosts = addresses.size();
+    url =
+        addresses.stream().map(Address::toString).collect(joining(",", "jdbc:postgresql://", "/"))
+            + URLEncoder.encode(lockUrl.path(), UTF_8);
+    PGProperty.APPLICATION_NAME.set(properties, "locktrial");
+    PGProperty.TARGET_SERVER_TYPE.set(properties, "primary");
+    PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+    PGProperty.CANCEL_SIGNAL_TIMEOUT.set(properties, 1);
+    lockUrl.options().entrySet().stream()
+        .filter(option -> PGProperty.forName(option.getKey()) != null)
+        .forEach(option -> properties.setProperty(option.getKey(), option.getValue()));
+  }
+
+  /** Every option of the JDBC driver, and the given ones. */
+  static Set<String> driverOptionsAnd(String... more) {
+    Set<String> options = new HashSet<>(List.of(more));
+    for (PGProperty property : PGProperty.values()) {
+      options.add(property.getName());
+    }
+    return options;
+  }
+
+  DataSource dataSource(Duration timeout) {
+    Properties timed = new Properties();
+    int seconds = (int) Math.max(1, timeout.toSeconds() / hosts);
+    PGProperty.CONNECT_TIMEOUT.set(timed, seconds);
+    PGProperty.SOCKET_TIMEOUT.set(timed, seconds);
+    timed.putAll(properties);
+    return new SimpleDriverDataSource(new Driver(), url, timed);
+  }
+
+  /** Opens a connection for long use. It is not pooled, so no pool's back-off delays a failover. */
+  Session open(Duration timeout) throws SQLException {
+    return Session.onPrimary(dataSource(timeout).getConnection(), timeout);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.locktrial.jdbc;
+
+import dev.locktrial.spi.Lane;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request;
+import dev.locktrial.spi.StoreContext;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Runs each batch as one call of the stored procedure, and so as one commit. */
+final class LeaseTableWire implements Lane.Wire<Request> {
+  private final Session session;
+  private final StoreContext context;
+  private final long sitOutMillis;
+  private final String call;
+
+  LeaseTableWire(Session session, LeaseSchema schema, StoreContext context, Duration sitOut) {
+    this.session = session;
+    this.context = context;
+    this.sitOutMillis = sitOut.toMillis();
+    this.call =
+        schema.qualify("call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, null, null, null)");
+    // A commit whose wait for a synchronous standby was cancelled succeeds with a warning.
+    session.failOnWarnings();
+  }
+
+  @Override
+  public List<Reply> exchange(List<Request> batch, Duration timeout) throws SQLException {
+    session.setTimeout(timeout);
+    return session.query(
+        call,
+        (row, n) -> replies(batch, row),
+        context.serviceId(),
+        context.term().toMillis(),
+        sitOutMillis,
+        Math.max(1, timeout.toMillis()),
+        column(batch, request -> request.operation().name()),
+        column(batch, request -> request.claim().key()),
+        column(batch, request -> request.claim().id()),
+        column(batch, request -> request.claim().mode().code()));
+  }
+
+  @Override
+  public void close() {
+    session.abort();
+  }
+
+  private static List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
+    Duration sitOut = Duration.ofMillis(row.getLong(1));
+    Set<String> held = new HashSet<>(Arrays.asList((String[]) row.getArray(2).getArray()));
+    Iterator<Long> admissions = Arrays.asList((Long[]) row.getArray(3).getArray()).iterator();
+    List<Reply> replies = new ArrayList<>(batch.size());
+    for (Request request : batch) {
+      replies.add(
+          switch (request.operation()) {
+            case RENEW, RELEASE -> Reply.Found.of(held.contains(request.claim().id()));
+            case QUEUE, TRY ->
+                sitOut.isZero()
+                    ? Reply.ofAdmission(admissions.next())
+                    : StoreContext.sittingOut("PostgreSQL", sitOut);
+          });
+    }
+    return replies;
+  }
+
+  private static String[] column(List<Request> batch, Function<Request, String> field) {
+    return batch.stream().map(field).toArray(String[]::new);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.locktrial.jdbc;
+
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.util.List;
+import java.util.Set;
+
+/** Serves {@code jdbc:postgresql://} with a lease table. */
+public final class PostgresBackend implements Backend {
+  @Override
+  public List<String> schemes() {
+    return List.of("jdbc:postgresql");
+  }
+
+  @Override
+  public Set<String> options() {
+    return Database.driverOptionsAnd("schema", "sitOut");
+  }
+
+  @Override
+  public Store open(StoreContext context) {
+    return new LeaseTableStore(context);
+  }
+}
