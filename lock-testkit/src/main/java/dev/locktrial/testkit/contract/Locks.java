@@ -1,0 +1,117 @@
+package dev.locktrial.testkit.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.locktrial.Lease;
+import dev.locktrial.LockService;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.awaitility.core.ConditionFactory;
+
+/** The steps that tests of locks share. */
+public final class Locks {
+  /** The term that the contract expects of a backend's URL. */
+  public static final Duration TERM = Duration.ofSeconds(2);
+
+  /** Options for that term, on a backend that sits out. */
+  public static final String SHORT_TERM_AND_SIT_OUT = "lease=2s&sitOut=2s";
+
+  /** A wait that only a broken lock uses up. */
+  public static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private Locks() {}
+
+  public static String newName() {
+    return "lock-" + UUID.randomUUID();
+  }
+
+  /** Appends {@code name=value} pairs to a URL that may already have some. */
+  public static String with(String url, String options) {
+    return url + (url.contains("?") ? "&" : "?") + options;
+  }
+
+  /** Connects, and takes a lock once: any sit-out is then over and the connection is warm. */
+  public static LockService ready(String url) {
+    LockService service = LockService.connect(url);
+    try {
+      take(service, newName()).close();
+      return service;
+    } catch (RuntimeException e) {
+      service.close();
+      throw e;
+    }
+  }
+
+  public static Lease take(LockService service, String name) {
+    return service.mutex(name).acquire(PATIENCE);
+  }
+
+  /** Whether one attempt gets the lock. It is released again. */
+  public static boolean isFree(LockService service, String name) {
+    return service
+        .mutex(name)
+        .tryAcquire(Duration.ZERO)
+        .map(
+            lease -> {
+              lease.close();
+              return true;
+            })
+        .orElse(false);
+  }
+
+  /** Starts to wait for a lock that is held, and returns once the store has seen the claim. */
+  public static CompletableFuture<Lease> queue(LockService service, String name) {
+    CompletableFuture<Lease> lease = service.mutex(name).acquireAsync(PATIENCE);
+    // This waiter is behind the first, so its "busy" is an answer to their shared claim.
+    assertThat(service.mutex(name).tryAcquire(Duration.ofMillis(100))).isEmpty();
+    return lease;
+  }
+
+  public static <T> Future<T> inBackground(Callable<T> task) {
+    FutureTask<T> result = new FutureTask<>(task);
+    Thread thread = new Thread(result, "test-caller");
+    thread.setDaemon(true);
+    thread.start();
+    return result;
+  }
+
+  public static <T> T result(Future<T> future) {
+    return result(future, PATIENCE.plus(TERM));
+  }
+
+  public static <T> T result(Future<T> future, Duration within) {
+    try {
+      return future.get(within.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException | ExecutionException | TimeoutException e) {
+      throw new AssertionError("No result within " + within, e);
+    }
+  }
+
+  /** Polls on the test's own thread, and leaves other tests' threads alone. */
+  public static ConditionFactory eventually() {
+    return await()
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
+        .pollInterval(Duration.ofMillis(10))
+        .atMost(PATIENCE);
+  }
+
+  public static void assertValidThroughout(Lease lease, Duration time) {
+    eventually()
+        .failFast("the lease was lost", () -> !lease.isValid())
+        .during(time)
+        .until(() -> true);
+  }
+
+  public static Duration since(long nanoTime) {
+    return Duration.ofNanos(System.nanoTime() - nanoTime);
+  }
+}
