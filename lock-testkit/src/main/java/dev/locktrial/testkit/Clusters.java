@@ -28,6 +28,42 @@ public final class Clusters {
     return Site.build("redlock", site -> new IndependentRedis(site, options, "redlock", nodes));
   }
 
+  /** A Redis master, two replicas and three sentinels. */
+  public static Cluster redisSentinel() {
+    return redisSentinel(ServerOptions.defaults());
+  }
+
+  public static Cluster redisSentinel(ServerOptions options) {
+    return Site.build("sentinel", site -> new SentinelGroup(site, options));
+  }
+
+  /** A Redis Cluster of three masters, each with a replica. */
+  public static ShardedCluster redisCluster() {
+    return redisCluster(ServerOptions.defaults());
+  }
+
+  public static ShardedCluster redisCluster(ServerOptions options) {
+    return Site.build("redis-cluster", site -> new RedisCluster(site, options));
+  }
+
+  /** Three ZooKeeper servers, which grant sessions of 0.5 s to 10 minutes. */
+  public static Cluster zooKeeper() {
+    return zooKeeper(ServerOptions.defaults());
+  }
+
+  public static Cluster zooKeeper(ServerOptions options) {
+    return Site.build("zookeeper", site -> new ZooKeeperEnsemble(site, options, 3));
+  }
+
+  /** One ZooKeeper server. */
+  public static Cluster zooKeeperStandalone() {
+    return zooKeeperStandalone(ServerOptions.defaults());
+  }
+
+  public static Cluster zooKeeperStandalone(ServerOptions options) {
+    return Site.build("zookeeper", site -> new ZooKeeperEnsemble(site, options, 1));
+  }
+
   /** One PostgreSQL server. */
   public static Cluster postgres() {
     return postgres(ServerOptions.defaults());

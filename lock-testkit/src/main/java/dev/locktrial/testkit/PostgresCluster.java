@@ -52,7 +52,7 @@ final class PostgresCluster extends ServerGroup<PostgresServer> {
 
   @Override
   boolean canSpare(PostgresServer primary) {
-    return awakeExcept(primary).stream().anyMatch(standby -> standby.follows(primary));
+    return reachableExcept(primary).stream().anyMatch(standby -> standby.follows(primary));
   }
 
   @Override

@@ -23,14 +23,13 @@ class RedisServer extends Server {
 
   /** The lines of configuration, beside those for the network, as they should be at this start. */
   List<String> configuration() throws IOException {
-    List<String> lines = new ArrayList<>(List.of("save \"\"", "repl-diskless-sync-delay 0"));
+    List<String> lines = new ArrayList<>(List.of("save \"\""));
     if (options.persistence()) {
       lines.addAll(List.of("appendonly yes", "appendfsync always"));
     } else {
-      // A replica writes this file when it syncs, even with saving off.
+      // A full sync writes this file, even with saving off.
       Files.deleteIfExists(directory.resolve("dump.rdb"));
     }
-    options.password().ifPresent(password -> lines.add("masterauth " + quote(password)));
     lines.addAll(role());
     options
         .settings()

@@ -69,6 +69,11 @@ abstract class Server implements Node {
     return current != null && current.isAlive() && !current.isPaused();
   }
 
+  /** Awake, and not cut off from its peers. */
+  final boolean isReachable() {
+    return isAwake() && !isolation.isBroken();
+  }
+
   @Override
   public void start() {
     if (!isRunning()) {

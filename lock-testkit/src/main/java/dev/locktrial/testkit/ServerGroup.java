@@ -143,8 +143,12 @@ abstract class ServerGroup<S extends Server> implements Cluster {
     site.close();
   }
 
-  final List<S> awakeExcept(S server) {
-    return servers().stream().filter(other -> other.isAwake() && !other.equals(server)).toList();
+  final List<S> reachable() {
+    return servers().stream().filter(Server::isReachable).toList();
+  }
+
+  final List<S> reachableExcept(S server) {
+    return reachable().stream().filter(other -> !other.equals(server)).toList();
   }
 
   static String list(List<? extends Node> nodes, Function<Node, Address> addresses) {
