@@ -82,9 +82,10 @@ final class Mutex implements DistributedLock {
     throwIfInterrupted();
     Waiter waiter = gates.enter(name, wait, Thread.currentThread());
     try {
-      // The interrupt may have come while this thread was doing the I/O.
+      Outcome outcome = waiter.outcome.get();
+      // An interrupt may have come with the outcome, or while this thread was doing the I/O.
       throwIfInterrupted();
-      return waiter.outcome.get();
+      return outcome;
     } catch (InterruptedException e) {
       waiter.gate.withdraw(waiter);
       throw e;

@@ -120,8 +120,10 @@ final class QueuedSession {
         borrowed = new Borrowed(connection, session, wire);
       }
       session.setTimeout(Duration.ZERO);
-      String term = Long.toString(context.term().toMillis());
-      session.query(WAIT, (row, n) -> n, term, AdvisoryWire.key(claim));
+      // The server grants to dead waiters too, one after another. Each gets only a moment to
+      // confirm, and the full term starts with that confirmation.
+      long pickUpMillis = Math.min(1000, Math.max(250, context.term().toMillis() / 10));
+      session.query(WAIT, (row, n) -> n, Long.toString(pickUpMillis), AdvisoryWire.key(claim));
       wire.adopt(claim);
       waited.complete(null);
       context.events().wake(claim.id());

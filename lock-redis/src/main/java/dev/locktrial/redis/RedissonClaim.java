@@ -39,6 +39,9 @@ final class RedissonClaim {
   /** The attempts that were not refused. Each may have raised Redisson's hold count. */
   private final AtomicInteger possibleHolds = new AtomicInteger();
 
+  /** Cleared when the claim stops waiting, so that a late reply does not subscribe again. */
+  private boolean listens;
+
   private @Nullable CompletableFuture<Integer> subscription;
 
   RedissonClaim(
@@ -55,6 +58,9 @@ final class RedissonClaim {
 
   CompletableFuture<Reply> acquire(boolean stays) {
     possibleHolds.incrementAndGet();
+    synchronized (this) {
+      listens = stays;
+    }
     // An explicit lease keeps Redisson's watchdog off: the engine renews, and knows when that
     // fails.
     return lock.tryLockAsync(0, context.term().toMillis(), MILLISECONDS, owner)
@@ -113,7 +119,7 @@ final class RedissonClaim {
   private void listen() {
     CompletableFuture<Integer> started;
     synchronized (this) {
-      if (subscription != null) {
+      if (subscription != null || !listens) {
         return;
       }
       started =
@@ -127,6 +133,7 @@ final class RedissonClaim {
   }
 
   private synchronized void stopListening() {
+    listens = false;
     if (subscription != null) {
       subscription.thenAccept(listener -> releases().removeListenerAsync(listener));
       subscription = null;

@@ -6,6 +6,7 @@ import dev.locktrial.spi.Address;
 import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
+import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.redisson.api.RedissonClient;
 
@@ -60,8 +62,25 @@ final class RedissonStore implements Store {
     }
   }
 
+  /**
+   * Redisson does not fail a command whose connection has closed; it waits out its own time-out.
+   */
   @Override
   public CompletableFuture<Reply> send(Request request) {
+    CompletableFuture<Reply> reply = dispatch(request).copy();
+    Scheduler.Timer timer =
+        context
+            .scheduler()
+            .at(
+                request.deadline(),
+                () ->
+                    reply.completeExceptionally(
+                        new TimeoutException("Redisson got no reply in time")));
+    reply.whenComplete((answer, failure) -> timer.cancel());
+    return reply;
+  }
+
+  private CompletableFuture<Reply> dispatch(Request request) {
     String id = request.claim().id();
     return switch (request.operation()) {
       case QUEUE -> claim(request).acquire(true);
