@@ -1,0 +1,179 @@
+package dev.locktrial.redis.fence;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.locktrial.fence.FencedOutException;
+import dev.locktrial.fence.Reading;
+import dev.locktrial.fence.Stamp;
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Resources;
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.RedisClusterClient;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.exceptions.JedisDataException;
+
+class RedisFenceTest {
+  private static Cluster server;
+  private static UnifiedJedis redis;
+
+  private final RedisFence fence = new RedisFence(redis);
+  private final String key = UUID.randomUUID().toString();
+
+  @BeforeAll
+  static void start() {
+    server = Clusters.redis();
+    redis = RedisClient.create(address(server));
+  }
+
+  @AfterAll
+  static void stop() {
+    redis.close();
+    server.close();
+  }
+
+  @Test
+  void theLastReaderWritesAndTheDataKeepsItsFormAndExpiry() {
+    redis.set(key, "20");
+    redis.expire(key, 1000);
+    Reading<Optional<String>> reading = fence.read(key, 7);
+
+    fence.write(key, reading.stamp(), "19");
+
+    assertThat(reading.value()).contains("20");
+    assertThat(redis.get(key)).isEqualTo("19");
+    assertThat(redis.ttl(key)).isPositive();
+  }
+
+  @Test
+  void aMissingKeyReadsAsEmpty() {
+    assertThat(fence.read(key, 1).value()).isEmpty();
+    assertThat(fence.readHash(key, 1).value()).isEmpty();
+  }
+
+  @Test
+  void aStaleWriteIsRefusedOnceTheSuccessorHasOnlyRead() {
+    Stamp stale = fence.read(key, 1).stamp();
+    fence.read(key, 2);
+
+    assertThatThrownBy(() -> fence.write(key, stale, "stale"))
+        .isInstanceOf(FencedOutException.class);
+    assertThat(redis.exists(key)).isFalse();
+  }
+
+  @Test
+  void onlyOneOfTwoReadersWithTheSameTokenWrites() {
+    Stamp earlier = fence.read(key, 5).stamp();
+    Stamp later = fence.read(key, 5).stamp();
+
+    fence.write(key, later, "later");
+
+    assertThatThrownBy(() -> fence.write(key, earlier, "earlier"))
+        .isInstanceOf(FencedOutException.class);
+    assertThat(redis.get(key)).isEqualTo("later");
+  }
+
+  @Test
+  void aLateCopyOfAReadDoesNotRestoreItsStamp() {
+    Stamp earlier = fence.read(key, 5).stamp();
+    fence.write(key, fence.read(key, 5).stamp(), "later");
+
+    String sent = earlier.nonce().substring(0, earlier.nonce().indexOf(':'));
+    redis.eval(
+        Resources.text(RedisFence.class, "read.lua"),
+        List.of(key, StampKey.of(key)),
+        List.of("5", sent, "GET"));
+
+    assertThatThrownBy(() -> fence.write(key, earlier, "earlier"))
+        .isInstanceOf(FencedOutException.class);
+  }
+
+  @Test
+  void aLowerTokenCannotReadHoweverLargeOrLongTheTokensAre() {
+    for (long token : new long[] {10, (1L << 53) + 1, Long.MAX_VALUE}) {
+      Stamp current = fence.read(key, token).stamp();
+
+      assertThatThrownBy(() -> fence.read(key, token - 1))
+          .isInstanceOf(FencedOutException.class)
+          .hasMessageContaining("later token " + token);
+      fence.write(key, current, "written by " + token);
+      assertThat(redis.get(key)).isEqualTo("written by " + token);
+    }
+  }
+
+  @Test
+  void aHashWriteOfAnySizeKeepsTheOtherFields() {
+    redis.hset(key, "kept", "yes");
+    Map<String, String> many =
+        IntStream.range(0, 10_000).boxed().collect(toMap(i -> "field" + i, i -> "value" + i));
+
+    fence.writeHash(key, fence.readHash(key, 1).stamp(), many);
+
+    assertThat(fence.readHash(key, 2).value())
+        .hasSize(10_001)
+        .containsEntry("kept", "yes")
+        .containsEntry("field9999", "value9999");
+  }
+
+  @Test
+  void aReadOfTheWrongTypeLeavesTheStampAlone() {
+    redis.set(key, "text");
+    Stamp stamp = fence.read(key, 1).stamp();
+
+    assertThatThrownBy(() -> fence.readHash(key, 2)).isInstanceOf(JedisDataException.class);
+
+    fence.write(key, stamp, "new");
+    assertThat(redis.get(key)).isEqualTo("new");
+  }
+
+  @Test
+  void forgettingVoidsEarlierReadsAndAdmitsAnyToken() {
+    Stamp stamp = fence.read(key, 100).stamp();
+
+    fence.forget(key);
+
+    assertThatThrownBy(() -> fence.write(key, stamp, "x")).isInstanceOf(FencedOutException.class);
+    assertThat(fence.read(key, 1).stamp().token()).isEqualTo(1);
+  }
+
+  @Test
+  void aTokenMustBePositive() {
+    assertThatIllegalArgumentException().isThrownBy(() -> fence.read(key, 0));
+  }
+
+  @Test
+  void keysWithAnyBracesAreFencedApartOnCluster() {
+    List<String> keys = List.of("a", "{a}", "x{a}y", "a}b", "a{}b", "{", "}{", "", "ключ");
+    try (Cluster cluster = Clusters.redisCluster();
+        UnifiedJedis client = RedisClusterClient.create(Set.of(address(cluster)))) {
+      RedisFence sharded = new RedisFence(client);
+      Map<String, Stamp> stamps =
+          keys.stream().collect(toMap(each -> each, each -> sharded.read(each, 3).stamp()));
+
+      for (String each : keys) {
+        sharded.write(each, stamps.get(each), "of " + each);
+        assertThat(client.get(each)).isEqualTo("of " + each);
+        assertThatThrownBy(() -> sharded.read(each, 2)).isInstanceOf(FencedOutException.class);
+      }
+    }
+  }
+
+  private static HostAndPort address(Cluster cluster) {
+    Address address = cluster.primary().address();
+    return new HostAndPort(address.host(), address.port());
+  }
+}
