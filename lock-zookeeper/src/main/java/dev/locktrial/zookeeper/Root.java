@@ -1,0 +1,106 @@
+package dev.locktrial.zookeeper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.data.ACL;
+
+/** The node above all locks: its format, and the ACL that everything below it copies. */
+final class Root {
+  /** No lock's key has an at sign. */
+  private static final String FORMAT_NODE = "/@format";
+
+  private static final String FORMAT = "1";
+
+  final String path;
+  private final Calls calls;
+  private final Settings settings;
+  private volatile List<ACL> acl;
+
+  Root(Calls calls, Settings settings) {
+    this.calls = calls;
+    this.settings = settings;
+    this.path = settings.root;
+    this.acl =
+        settings.credentials.isPresent()
+            ? ZooDefs.Ids.CREATOR_ALL_ACL
+            : ZooDefs.Ids.OPEN_ACL_UNSAFE;
+  }
+
+  /** The same root, for the next session. */
+  Root through(Calls next) {
+    Root root = new Root(next, settings);
+    root.acl = acl;
+    return root;
+  }
+
+  List<ACL> acl() {
+    return acl;
+  }
+
+  /** Creates what is missing, and fails if what is there cannot be used. */
+  CompletableFuture<?> open() {
+    return calls
+        .acl(path)
+        .exceptionallyCompose(
+            failure ->
+                Calls.code(failure) == Code.NONODE
+                    ? createWithAncestors().thenCompose(made -> calls.acl(path))
+                    : CompletableFuture.failedFuture(failure))
+        .thenAccept(this::adopt)
+        .thenCompose(adopted -> create(path + FORMAT_NODE, FORMAT.getBytes(UTF_8), acl))
+        .thenCompose(made -> calls.read(path + FORMAT_NODE, null))
+        .thenAccept(format -> requireKnown(format.getData()));
+  }
+
+  private CompletableFuture<Boolean> createWithAncestors() {
+    // Ancestors stay open, for other users' roots. One that this user may not create may exist
+    // already, so only the root's own result counts.
+    for (int end = path.indexOf('/', 1); end > 0; end = path.indexOf('/', end + 1)) {
+      create(path.substring(0, end), new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE);
+    }
+    return create(path, new byte[0], acl);
+  }
+
+  private CompletableFuture<Boolean> create(String node, byte[] data, List<ACL> rights) {
+    return calls
+        .transact(List.of(Op.create(node, data, rights, CreateMode.PERSISTENT)))
+        .exceptionallyCompose(Calls.on(Code.NODEEXISTS, false));
+  }
+
+  private void adopt(List<ACL> found) {
+    for (ACL entry : found) {
+      // The right to delete a node is kept by its parent, so an open root cannot protect a lock.
+      if (settings.credentials.isPresent()
+          && entry.getId().equals(ZooDefs.Ids.ANYONE_ID_UNSAFE)
+          && (entry.getPerms() & ~ZooDefs.Perms.READ) != 0) {
+        throw new IllegalStateException(
+            path
+                + " is open to anonymous clients, so credentials would protect nothing. Restrict"
+                + " its ACL, or choose a new root");
+      }
+      // ZooKeeper hides digests from a user without ADMIN, and a hidden one cannot be copied.
+      if (entry.getId().getScheme().equals("digest") && entry.getId().getId().endsWith(":x")) {
+        throw new IllegalStateException(
+            "authentication failed: the password is wrong, or the user lacks ADMIN on " + path);
+      }
+    }
+    // ZooKeeper asks the list whether it contains null, which an immutable one refuses.
+    acl = new ArrayList<>(found);
+  }
+
+  private void requireKnown(byte[] data) {
+    String found = data == null ? "" : new String(data, UTF_8);
+    if (!found.equals(FORMAT)) {
+      throw new IllegalStateException(
+          "%s holds locks in format '%s', and this version knows only format %s. Upgrade, or choose another root"
+              .formatted(path, found, FORMAT));
+    }
+  }
+}

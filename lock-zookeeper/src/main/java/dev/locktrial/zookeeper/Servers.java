@@ -1,0 +1,81 @@
+package dev.locktrial.zookeeper;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Scheduler;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.zookeeper.client.HostProvider;
+import org.apache.zookeeper.client.StaticHostProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the client which server to try next and when, and notes when the attempt that worked began.
+ */
+final class Servers implements HostProvider {
+  private static final long LONGEST_PAUSE = Duration.ofSeconds(1).toNanos();
+
+  private final HostProvider rotation;
+  private final Scheduler clock;
+  private final long longestPause;
+  private volatile boolean attempted;
+  private volatile long attemptedAt;
+  private volatile long connectedSince;
+  private volatile @Nullable Thread ioThread;
+
+  Servers(List<Address> addresses, Duration lease, Scheduler clock) {
+    this.longestPause = Math.min(LONGEST_PAUSE, lease.toNanos() / 40);
+    this.clock = clock;
+    this.rotation =
+        new StaticHostProvider(
+            addresses.stream()
+                .map(address -> InetSocketAddress.createUnresolved(address.host(), address.port()))
+                .toList());
+  }
+
+  /** A time before the leader last accepted this client's session on a new connection. */
+  long connectedSince() {
+    return connectedSince;
+  }
+
+  /** Under TLS the I/O thread is Netty's, which the client stops without waiting for it. */
+  void awaitIoThread(Duration patience) throws InterruptedException {
+    Thread thread = ioThread;
+    if (thread != null) {
+      thread.join(patience.toMillis());
+    }
+  }
+
+  @Override
+  public InetSocketAddress next(long spinDelay) {
+    if (attempted) {
+      // Random, so that a dead server's clients do not all reach the next one at once.
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(longestPause + 1));
+    }
+    attempted = true;
+    ReconnectSleep.skipNext();
+    InetSocketAddress next = rotation.next(0);
+    attemptedAt = clock.now();
+    return next;
+  }
+
+  @Override
+  public void onConnected() {
+    connectedSince = attemptedAt;
+    ioThread = Thread.currentThread();
+    rotation.onConnected();
+  }
+
+  @Override
+  public int size() {
+    return rotation.size();
+  }
+
+  @Override
+  public boolean updateServerList(Collection<InetSocketAddress> all, InetSocketAddress current) {
+    return rotation.updateServerList(all, current);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.locktrial.zookeeper;
+
+import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.StoreContext;
+import dev.locktrial.spi.StoreEvents;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.zookeeper.ZooKeeper;
+import org.jspecify.annotations.Nullable;
+
+/** One ZooKeeper session and all that ends with it, so that no grant can reach the next one. */
+final class Session {
+  static final String EXPIRED = "its ZooKeeper session expired";
+
+  /** Counts the sessions of one service. */
+  final int number;
+
+  final Calls calls;
+  final Heartbeat heartbeat;
+  final Writes writes;
+  final Root root;
+  final Parents parents;
+  final Tickets tickets;
+  final StoreEvents events;
+  final Scheduler scheduler;
+  private final ZooKeeper client;
+  private final AtomicBoolean ended = new AtomicBoolean();
+
+  Session(
+      ZooKeeper client,
+      int number,
+      Settings settings,
+      StoreContext context,
+      @Nullable Session previous) {
+    this.client = client;
+    this.number = number;
+    events = context.events();
+    scheduler = context.scheduler();
+    calls = new Calls(client);
+    heartbeat = new Heartbeat(scheduler, calls::sync);
+    writes = new Writes(calls, heartbeat);
+    root = previous == null ? new Root(calls, settings) : previous.root.through(calls);
+    parents = new Parents(calls, writes, root);
+    tickets = new Tickets(this);
+  }
+
+  Duration negotiatedTimeout() {
+    return Duration.ofMillis(client.getSessionTimeout());
+  }
+
+  void connected(long since, Duration timeout) {
+    heartbeat.connected(since, timeout);
+    events.wakeAll();
+  }
+
+  boolean hasEnded() {
+    return ended.get();
+  }
+
+  void end(String reason) {
+    if (ended.compareAndSet(false, true)) {
+      tickets.loseAll(reason);
+      heartbeat.stop();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.locktrial.zookeeper;
+
+import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.zookeeper.KeeperException;
+
+/**
+ * One session's claims. The engine moves on when a request's deadline passes, but ZooKeeper may
+ * still carry it out, so each claim's steps wait here for the one before. Thread-safe.
+ */
+final class Tickets {
+  /** A ticket, and the end of the last step that was asked of it. */
+  private record Line(Ticket ticket, CompletableFuture<Boolean> idle) {}
+
+  private final Session session;
+  private final ConcurrentMap<String, Line> lines = new ConcurrentHashMap<>();
+
+  Tickets(Session session) {
+    this.session = session;
+  }
+
+  CompletableFuture<Reply> send(Request request) {
+    long sentAt = session.scheduler.now();
+    return switch (request.operation()) {
+      case QUEUE -> ask(request, true, sentAt);
+      case TRY -> ask(request, false, sentAt);
+      case RENEW -> renew(request.claim(), sentAt);
+      case RELEASE -> inTurn(request.claim(), Ticket::release);
+    };
+  }
+
+  void loseAll(String reason) {
+    lines.forEach(
+        (id, line) -> {
+          if (line.ticket.isFirst()) {
+            session.events.lost(id, reason);
+          }
+        });
+    lines.clear();
+  }
+
+  private CompletableFuture<Reply> ask(Request request, boolean keepPlace, long sentAt) {
+    return inTurn(
+            request.claim(),
+            ticket ->
+                session.scheduler.now() - request.deadline() > 0
+                    ? CompletableFuture.failedFuture(new TimeoutException("too late to ask"))
+                    : ticket.ask(keepPlace))
+        .thenCompose(
+            reply ->
+                reply instanceof Reply.Granted && !session.heartbeat.covers(sentAt)
+                    ? confirm(request.claim(), reply, sentAt)
+                    : CompletableFuture.completedFuture(reply));
+  }
+
+  /** Being first was only read, perhaps from a server that has not heard of the session's end. */
+  private CompletableFuture<Reply> confirm(Claim claim, Reply granted, long sentAt) {
+    return renew(claim, sentAt)
+        .thenCompose(
+            found ->
+                found == Reply.Found.HELD
+                    ? CompletableFuture.completedFuture(granted)
+                    : CompletableFuture.failedFuture(new KeeperException.NoNodeException()));
+  }
+
+  private CompletableFuture<Reply> renew(Claim claim, long sentAt) {
+    Line line = lines.get(claim.id());
+    if (line == null || !line.ticket.isFirst()) {
+      return CompletableFuture.completedFuture(Reply.Found.NOT_HELD);
+    }
+    return session.heartbeat.readyToCover(sentAt).thenCompose(ready -> line.ticket.check());
+  }
+
+  private CompletableFuture<Reply> inTurn(
+      Claim claim, Function<Ticket, CompletableFuture<Reply>> step) {
+    CompletableFuture<Boolean> idle = new CompletableFuture<>();
+    Line before;
+    Line line;
+    synchronized (this) {
+      before = lines.get(claim.id());
+      line = new Line(before == null ? new Ticket(session, claim) : before.ticket, idle);
+      lines.put(claim.id(), line);
+    }
+    return (before == null ? CompletableFuture.completedFuture(true) : before.idle)
+        .thenCompose(turn -> step.apply(line.ticket))
+        .whenComplete(
+            (reply, failure) -> {
+              if (line.ticket.isOut()) {
+                // It stays if a later step has lined up, which then has the same duty.
+                synchronized (this) {
+                  lines.remove(claim.id(), line);
+                }
+              }
+              idle.complete(true);
+            });
+  }
+}

@@ -1,0 +1,34 @@
+package dev.locktrial.zookeeper;
+
+import static dev.locktrial.testkit.contract.Locks.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.Node;
+import dev.locktrial.testkit.contract.FaultContract;
+import dev.locktrial.testkit.contract.Locks;
+
+class ZooKeeperContractTest extends FaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.zooKeeper();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return Locks.with(clusterUrl, "lease=2s");
+  }
+
+  @Override
+  protected void assertNothingLeftWaiting() {
+    for (Node server : cluster().nodes()) {
+      eventually()
+          .untilAsserted(
+              () -> {
+                assertThat(Operator.metric(server, "zk_watch_count")).isZero();
+                assertThat(Operator.metric(server, "zk_ephemerals_count")).isZero();
+              });
+    }
+  }
+}
