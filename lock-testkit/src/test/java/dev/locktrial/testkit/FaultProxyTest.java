@@ -1,0 +1,130 @@
+package dev.locktrial.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FaultProxyTest {
+  private final Port port = Port.reserve();
+  private final FaultProxy proxy = FaultProxy.to(port.address());
+  private ServerSocket listener;
+  private Socket client;
+  private Socket server;
+
+  @BeforeEach
+  void connect() throws IOException {
+    listener = port.listen();
+    client = dial();
+    server = listener.accept();
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    try (port;
+        proxy) {
+      client.close();
+      server.close();
+      listener.close();
+    }
+  }
+
+  @Test
+  void aBlackHoleKeepsBytesAndTheCloseBackUntilHealed() throws IOException {
+    proxy.blackHole();
+    client.getOutputStream().write(1);
+    proxy.awaitHeldBytes();
+    client.getOutputStream().write(2);
+    client.close();
+    assertSilent(server);
+
+    proxy.heal();
+
+    assertThat(server.getInputStream().readAllBytes()).containsExactly(1, 2);
+  }
+
+  @Test
+  void aConnectionMadeIntoABlackHoleArrivesOnlyWhenHealed() throws IOException {
+    proxy.blackHole();
+    try (Socket late = dial()) {
+      late.getOutputStream().write(1);
+      proxy.awaitHeldBytes();
+      listener.setSoTimeout(100);
+      assertThatThrownBy(listener::accept).isInstanceOf(SocketTimeoutException.class);
+
+      proxy.heal();
+
+      listener.setSoTimeout(0);
+      try (Socket arrived = listener.accept()) {
+        assertThat(arrived.getInputStream().read()).isEqualTo(1);
+      }
+    }
+  }
+
+  @Test
+  void heldRepliesLetRequestsThrough() throws IOException {
+    proxy.holdReplies();
+    client.getOutputStream().write(1);
+    assertThat(server.getInputStream().read()).isEqualTo(1);
+    server.getOutputStream().write(2);
+    server.close();
+    proxy.awaitHeldBytes();
+    assertSilent(client);
+
+    proxy.heal();
+
+    assertThat(client.getInputStream().readAllBytes()).containsExactly(2);
+  }
+
+  @Test
+  void aCutDiscardsWhatWasKeptBackAndRefusesUntilHealed() throws IOException {
+    proxy.blackHole();
+    client.getOutputStream().write(1);
+    proxy.awaitHeldBytes();
+
+    proxy.cut();
+    assertThatThrownBy(this::dial).isInstanceOf(ConnectException.class);
+    assertThat(proxy.connections()).isZero();
+    proxy.heal();
+
+    assertThat(server.getInputStream().read()).isEqualTo(-1);
+    try (Socket again = dial();
+        Socket arrived = listener.accept()) {
+      again.getOutputStream().write(2);
+      assertThat(arrived.getInputStream().read()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void aClientThatLeavesIsNoLongerCounted() throws IOException {
+    assertThat(proxy.connections()).isOne();
+    client.close();
+    await().until(() -> proxy.connections() == 0);
+  }
+
+  @Test
+  void aPortStaysReservedWhileNothingListensOnIt() {
+    proxy.cut();
+    assertThatThrownBy(() -> Port.reserve(proxy.address().port())).isInstanceOf(IOException.class);
+  }
+
+  private Socket dial() throws IOException {
+    return Tls.connect(proxy.address(), false, Duration.ofSeconds(30));
+  }
+
+  private static void assertSilent(Socket socket) throws IOException {
+    socket.setSoTimeout(100);
+    assertThatThrownBy(() -> socket.getInputStream().read())
+        .isInstanceOf(SocketTimeoutException.class);
+    socket.setSoTimeout(0);
+  }
+}
