@@ -7,8 +7,8 @@ import java.util.Locale;
 /**
  * One command of the lock script.
  *
- * @param number a ticket for {@code QUEUE} and {@code TRY}, a token for {@code RAISE} and {@code
- *     YIELD}, or zero
+ * @param number a ticket for {@code QUEUE} and {@code TRY}, a token for the last three verbs, or
+ *     zero
  */
 record Command(Verb verb, Claim claim, long number) {
   enum Verb {
@@ -19,7 +19,9 @@ record Command(Verb verb, Claim claim, long number) {
     /** Lifts the server's sequence to a quorum's token, if the claim holds. */
     RAISE,
     /** Turns a grant that found no quorum back into a waiter. */
-    YIELD;
+    YIELD,
+    /** Removes a grant that found no quorum. */
+    DROP;
 
     private final String word = name().toLowerCase(Locale.ROOT);
 

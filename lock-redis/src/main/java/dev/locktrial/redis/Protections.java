@@ -19,20 +19,31 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
         context.sitOut(), context.url().count("replicas"), context.url().flag("allowEviction"));
   }
 
-  Guarantees guarantees(String backend, boolean replicated) {
+  /** For a master that may have replicas. */
+  Guarantees ofGroup(Topology topology) {
+    Set<Hazard> open = openOnAnyServer();
+    if (sitOut.isZero()) {
+      open.addAll(Set.of(Hazard.FAILOVER, Hazard.SPLIT_BRAIN));
+    }
+    // A lone address cannot tell of replicas that its master forgot when it restarted.
+    if (replicas.map(count -> count == 0).orElse(topology instanceof Topology.Single)) {
+      open.add(Hazard.SPLIT_BRAIN);
+    }
+    return Guarantees.except("redis", open);
+  }
+
+  Guarantees ofQuorum() {
+    return Guarantees.except("redlock", openOnAnyServer());
+  }
+
+  private Set<Hazard> openOnAnyServer() {
     Set<Hazard> open = EnumSet.of(Hazard.CLOCK_JUMP);
     if (sitOut.isZero()) {
       open.add(Hazard.RESTART);
     }
-    if (replicated && sitOut.isZero()) {
-      open.addAll(Set.of(Hazard.FAILOVER, Hazard.SPLIT_BRAIN));
-    }
-    if (replicas.equals(Optional.of(0))) {
-      open.add(Hazard.SPLIT_BRAIN);
-    }
     if (allowEviction) {
       open.add(Hazard.EVICTION);
     }
-    return Guarantees.except(backend, open);
+    return open;
   }
 }

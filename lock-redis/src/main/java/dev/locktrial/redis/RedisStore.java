@@ -24,7 +24,7 @@ final class RedisStore implements Store {
         topology.shardTags().stream().map(tag -> KeySpace.of(context.url(), tag)).toList();
     Subscriber wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
     term = context.term();
-    guarantees = protections.guarantees("redis", true);
+    guarantees = protections.ofGroup(topology);
     shards =
         spaces.stream()
             .map(keys -> new Shard(context, topology, keys, protections, wakeUps))

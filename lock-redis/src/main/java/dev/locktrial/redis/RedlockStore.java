@@ -39,7 +39,7 @@ final class RedlockStore implements Store {
   RedlockStore(StoreContext context) {
     Protections protections = Protections.of(context);
     this.context = context;
-    this.guarantees = protections.guarantees("redlock", false);
+    this.guarantees = protections.ofQuorum();
     this.nodes = RedlockNodes.connect(context, protections);
     this.quorum = RedlockNodes.quorum(nodes.size());
   }
@@ -66,13 +66,12 @@ final class RedlockStore implements Store {
                 return writeBack(claim, count, request.deadline());
               }
               Optional<Reply> refusal = refusal(count);
-              if (!stays && refusal.orElse(null) instanceof Reply.Busy busy) {
-                // The engine sends no release after this answer, so the claim must be gone.
-                return release(
-                        new Request(Request.Operation.RELEASE, claim, freshDeadline(), false))
-                    .thenApply(released -> busy);
+              // The engine sends no release after "busy" to a try, so the claim must then be gone.
+              boolean leaves = !stays && refusal.orElse(null) instanceof Reply.Busy;
+              if (leaves) {
+                tickets.remove(claim.id());
               }
-              yieldGrants(claim, votes);
+              giveBack(leaves ? Verb.DROP : Verb.YIELD, claim, votes);
               return refusal
                   .map(CompletableFuture::completedFuture)
                   .orElseGet(() -> failedFuture(count.noQuorum(quorum)));
@@ -133,8 +132,11 @@ final class RedlockStore implements Store {
     return refusals.findFirst().map(Reply.class::cast);
   }
 
-  /** Gives back grants that found no quorum, also those that are still to arrive. */
-  private void yieldGrants(Claim claim, List<CompletableFuture<Reply>> votes) {
+  /**
+   * Gives back grants that found no quorum, also those that are still to arrive. A plain release
+   * would not do: the claim may ask again, and a delayed release would then undo its real grant.
+   */
+  private void giveBack(Verb verb, Claim claim, List<CompletableFuture<Reply>> votes) {
     for (int i = 0; i < nodes.size(); i++) {
       Shard node = nodes.get(i);
       votes
@@ -142,8 +144,7 @@ final class RedlockStore implements Store {
           .thenAccept(
               vote -> {
                 if (vote instanceof Reply.Granted granted) {
-                  node.send(
-                      new Command(Verb.YIELD, claim, granted.sequence()), freshDeadline(), false);
+                  node.send(new Command(verb, claim, granted.sequence()), freshDeadline(), false);
                 }
               });
     }

@@ -65,7 +65,7 @@ final class Shard implements AutoCloseable {
     wakeUps.close();
   }
 
-  private ScriptWire dial(Duration timeout) throws IOException {
+  private Lane.Wire<Command> dial(Duration timeout) throws IOException {
     Topology.Master master = topology.masterOf(keys.state(), timeout);
     RedisConnection connection = RedisConnection.open(master.address(), topology.access(), timeout);
     try {
@@ -81,7 +81,8 @@ final class Shard implements AutoCloseable {
       wire.prepare();
       // Whatever broke the last connection may have silenced the subscriber too.
       wakeUps.reconnect();
-      return wire;
+      return new RecheckingWire(
+          wire, () -> ServerCheck.check(connection, topology, protections.allowEviction()));
     } catch (IOException | RuntimeException e) {
       connection.close();
       throw e;

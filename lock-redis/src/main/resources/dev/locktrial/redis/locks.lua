@@ -160,7 +160,9 @@ local function amend(verb, key, id, number)
   local line, position = load(key, id)
   local claim = line[position or 0]
   local holds = claim and claim.token > 0
-  if verb == 'release' and claim then
+  -- A grant is given back by its token, so that a late command cannot undo a later grant.
+  local given_back = holds and claim.token == number
+  if (verb == 'release' and claim) or (verb == 'drop' and given_back) then
     table.remove(line, position)
     save(key, line)
     if position == 1 then
@@ -171,8 +173,7 @@ local function amend(verb, key, id, number)
     save(key, line)
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)
-  elseif verb == 'yield' and holds and claim.token == number then
-    -- The token is compared so that a late yield cannot undo a later grant to the same claim.
+  elseif verb == 'yield' and given_back then
     claim.token = 0
     join(line, table.remove(line, position), true)
     save(key, line)
@@ -187,7 +188,7 @@ if #KEYS == 1 then
 end
 for i = 2, #KEYS do
   local verb, mode, id, number = string.match(ARGV[SETTINGS + i - 1], '^(%S+) (%S+) (%S+) (%d+)$')
-  if not sequence and verb ~= 'release' and verb ~= 'yield' then
+  if not sequence and verb ~= 'release' and verb ~= 'yield' and verb ~= 'drop' then
     inspect()
   end
   local result = 0

@@ -12,6 +12,7 @@ import static dev.locktrial.testkit.contract.Locks.with;
 import static dev.locktrial.testkit.contract.Refusals.SECRET;
 import static dev.locktrial.testkit.contract.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.locktrial.Hazard;
 import dev.locktrial.Lease;
@@ -40,6 +41,19 @@ class ServerSettingsTest {
       for (String url : List.of(single, "redisson:" + single, redlock.url())) {
         assertRefused(url).contains("maxmemory-policy volatile-lru", "allowEviction=true");
       }
+    }
+  }
+
+  @Scenario
+  void aPolicyThatChangesUnderAnOpenConnectionIsRefusedToo() {
+    try (Cluster redis = Clusters.redis();
+        LockService locks = ready(with(redis.url(), "sitOut=0s"))) {
+      RedisCommand.send(redis.primary(), "CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThatThrownBy(() -> isFree(locks, "phone"))
+                      .hasMessageContaining("allkeys-lru"));
     }
   }
 
