@@ -26,6 +26,7 @@ final class LeaseTableStore implements Store {
   private final Subscriber wakeUps;
   private final Lane<Request> lane;
   private volatile boolean behindPooler;
+  private volatile boolean keepsDeadlines;
   private volatile String scriptForDba = "";
 
   LeaseTableStore(StoreContext context) {
@@ -54,7 +55,8 @@ final class LeaseTableStore implements Store {
 
   @Override
   public CompletableFuture<Reply> send(Request request) {
-    CompletableFuture<Reply> reply = lane.send(request, request.deadline(), request.callerWaits());
+    CompletableFuture<Reply> reply =
+        lane.send(request, request.deadline(), request.callerWaits() && keepsDeadlines);
     return request.operation() == Request.Operation.QUEUE ? reply.thenApply(this::covered) : reply;
   }
 
@@ -69,6 +71,7 @@ final class LeaseTableStore implements Store {
   private LeaseTableWire dial(Duration timeout) throws SQLException {
     Session session = database.open(timeout);
     behindPooler = session.isBehindPooler();
+    keepsDeadlines = !session.mayUseTls();
     boolean ready = false;
     try {
       schema.ensure(session);

@@ -20,6 +20,7 @@ final class Session {
   private final Connection connection;
   private final JdbcTemplate jdbc;
   private boolean behindPooler;
+  private boolean mayUseTls;
 
   Session(Connection connection) throws SQLException {
     this.connection = connection;
@@ -29,19 +30,20 @@ final class Session {
 
   /** Wraps a new connection, or closes it if it leads to a standby. */
   static Session onPrimary(Connection connection, Duration timeout) throws SQLException {
-    record Facts(boolean standby, int pid) {}
+    record Facts(boolean standby, int pid, boolean tls) {}
     Session session = new Session(connection);
     try {
       session.setTimeout(timeout);
       Facts facts =
           session.query(
-              "select pg_is_in_recovery(), pg_backend_pid()",
-              (row, n) -> new Facts(row.getBoolean(1), row.getInt(2)));
+              "select pg_is_in_recovery(), pg_backend_pid(), not exists (select from pg_stat_ssl where pid = pg_backend_pid() and not ssl)",
+              (row, n) -> new Facts(row.getBoolean(1), row.getInt(2), row.getBoolean(3)));
       if (facts.standby) {
         throw new SQLException("the server is a standby, and locks need the primary");
       }
       // A pooler greets its clients with a process id of its own making.
       session.behindPooler = facts.pid != session.driver.getBackendPID();
+      session.mayUseTls = facts.tls || session.behindPooler;
       if (session.behindPooler) {
         session.driver.setPrepareThreshold(0);
       }
@@ -54,6 +56,11 @@ final class Session {
 
   boolean isBehindPooler() {
     return behindPooler;
+  }
+
+  /** If so, a call can take twice its time-out: closing a TLS socket waits for the peer again. */
+  boolean mayUseTls() {
+    return mayUseTls;
   }
 
   /** Makes a warning from the server fail the statement that drew it. */
@@ -86,6 +93,10 @@ final class Session {
   /** Closes the socket at once, which also ends a call that is waiting on it. */
   void abort() {
     try {
+      if (!connection.isClosed()) {
+        // Closing an idle TLS socket reads from it, for as long as its time-out allows.
+        connection.setNetworkTimeout(Runnable::run, 1);
+      }
       connection.abort(Runnable::run);
     } catch (SQLException e) {
       LOG.debug("Could not abort a connection", e);

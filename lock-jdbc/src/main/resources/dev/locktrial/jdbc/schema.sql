@@ -109,14 +109,18 @@ begin
       -- An admission is the token, or minus the milliseconds until the claim in front expires.
       with asked as materialized (
         select r.*, nextval('${schema}.locktrial_sequence') as drawn, first.expires_at as blocked_until,
+               case when first.id = r.id then first.position end as kept_position,
                coalesce(first.id = r.id, row_number() over (partition by r.key order by r.n) = 1) as admitted
         from unnest(verbs, keys, ids, modes) with ordinality r (verb, key, id, mode, n)
-        left join lateral (select c.id, c.expires_at from ${schema}.locktrial_claim c
+        left join lateral (select c.id, c.position, c.expires_at from ${schema}.locktrial_claim c
                            where c.key = r.key order by c.position limit 1) first on true
         where r.verb in ('QUEUE', 'TRY')),
+      -- The sweep below takes no key's lock, so it may remove a first row just as it is admitted.
+      -- That row must come back in first place, or the next in line would be admitted too.
       staying as (
         insert into ${schema}.locktrial_claim (key, id, mode, position, token, arrived_at, expires_at)
-        select key, id, mode, drawn, case when admitted then base + drawn end, moment, moment + term
+        select key, id, mode, coalesce(kept_position, drawn), case when admitted then base + drawn end,
+               moment, moment + term
         from asked where admitted or verb = 'QUEUE'
         on conflict (key, id) do update set token = excluded.token, expires_at = excluded.expires_at),
       leaving as (

@@ -1,17 +1,22 @@
 package dev.locktrial.jdbc;
 
 import static dev.locktrial.testkit.contract.Locks.isFree;
+import static dev.locktrial.testkit.contract.Locks.ready;
+import static dev.locktrial.testkit.contract.Locks.since;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static dev.locktrial.testkit.contract.Refusals.SECRET;
 import static dev.locktrial.testkit.contract.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.locktrial.LockService;
+import dev.locktrial.LockUnavailableException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
+import java.time.Duration;
 import java.util.List;
 
 class AccessTest {
@@ -37,6 +42,25 @@ class AccessTest {
         assertRefused(
                 with(url, "sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory&password=" + SECRET))
             .contains("certification path");
+      }
+    }
+  }
+
+  @Scenario
+  void overTlsASilentServerStillFailsOnTimeAndDoesNotHoldUpClosing() {
+    try (Cluster postgres = Clusters.postgres(ServerOptions.defaults().withTls())) {
+      for (String backend : BACKENDS) {
+        try (Route route = postgres.openRoute();
+            LockService locks = ready(backend + route.url());
+            LockService idle = ready(backend + route.url())) {
+          route.blackHole();
+          long start = System.nanoTime();
+          assertThatThrownBy(() -> locks.mutex("phone").acquire(Duration.ofMillis(500)))
+              .isInstanceOf(LockUnavailableException.class);
+          idle.close();
+          assertThat(since(start)).isLessThan(Duration.ofMillis(1300));
+          route.heal();
+        }
       }
     }
   }

@@ -6,6 +6,7 @@ import static dev.locktrial.testkit.contract.Locks.inBackground;
 import static dev.locktrial.testkit.contract.Locks.isFree;
 import static dev.locktrial.testkit.contract.Locks.newName;
 import static dev.locktrial.testkit.contract.Locks.ready;
+import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static dev.locktrial.testkit.contract.Refusals.assertRefused;
@@ -18,6 +19,10 @@ import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.contract.Locks;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +33,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 class SchemaTest {
   @AutoClose private static final Cluster POSTGRES = Clusters.postgres();
@@ -116,6 +122,35 @@ class SchemaTest {
         granted.get(0).close();
       }
     }
+  }
+
+  @Test
+  void aWaiterThatIsSweptAwayAsItIsAdmittedStaysAheadOfTheNext() throws SQLException {
+    LockService.connect(url("swept")).close();
+    queueInSwept("aa-1");
+    queueInSwept("bb-1");
+    queueInSwept("cc-1");
+    JdbcTemplate admin = Sql.on(POSTGRES);
+    admin.update("delete from swept.locktrial_claim where id = 'aa-1'");
+    try (Connection sweeper = DriverManager.getConnection(POSTGRES.url());
+        Statement sweep = sweeper.createStatement()) {
+      sweeper.setAutoCommit(false);
+      sweep.execute("delete from swept.locktrial_claim where id = 'bb-1'");
+      Future<Long> first = inBackground(() -> queueInSwept("bb-1"));
+      eventually().until(() -> Sql.count(POSTGRES, "pg_locks where not granted") == 1);
+      sweeper.commit();
+      assertThat(result(first)).isPositive();
+    }
+    assertThat(queueInSwept("cc-1")).isNotPositive();
+  }
+
+  private static long queueInSwept(String claim) {
+    return Sql.on(POSTGRES)
+        .queryForObject(
+            "select admissions[1] from swept.locktrial_batch(?, '1 min', '0', '{QUEUE}', '{phone}', array[?], '{x}')",
+            Long.class,
+            claim,
+            claim);
   }
 
   private static String url(String schema) {
