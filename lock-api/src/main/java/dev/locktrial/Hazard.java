@@ -18,8 +18,8 @@ public enum Hazard {
   FAILOVER,
   /** A replica is promoted while the old primary still answers some clients. */
   SPLIT_BRAIN,
-  /** The server evicts keys to free memory. */
+  /** The server runs short of memory, under the eviction policy that it was last seen to have. */
   EVICTION,
-  /** A server's wall clock jumps. */
+  /** A server's wall clock jumps, or differs from its peers' by more than the sit-out. */
   CLOCK_JUMP
 }

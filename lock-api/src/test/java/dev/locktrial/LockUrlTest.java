@@ -62,6 +62,8 @@ class LockUrlTest {
         "redis://me:1?hunter2=x&y=z@host",
         "redis://host?password=a&hunter2=b",
         "redis://host?password=a&hunter2",
+        "jdbc:postgresql://host/shop&user=me&password=hunter2",
+        "jdbc:postgresql://host/shop?user=me;password=hunter2",
         "redis:/:hunter2@host",
         "me:hunter2@host:6379",
         "redis://:hunter2@host:99999",

@@ -1,8 +1,7 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Threads;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,17 +12,16 @@ import org.slf4j.LoggerFactory;
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
-  private final ExecutorService losses;
-  private final ExecutorService completions;
+  private final CallbackPool losses;
+  private final CallbackPool completions;
 
-  Callbacks(Threads threads) {
-    losses = threads.pool("on-lost", 8);
-    completions = threads.pool("async", 8);
+  Callbacks(Threads threads, Scheduler scheduler) {
+    losses = new CallbackPool(threads.pool("on-lost", CallbackPool.USUAL_SIZE), scheduler);
+    completions = new CallbackPool(threads.pool("async", CallbackPool.USUAL_SIZE), scheduler);
   }
 
   void reportLoss(Runnable listener) {
-    run(
-        losses,
+    losses.run(
         () -> {
           try {
             listener.run();
@@ -34,19 +32,11 @@ final class Callbacks {
   }
 
   void complete(Runnable completion) {
-    run(completions, completion);
+    completions.run(completion);
   }
 
   void close() {
-    losses.shutdown();
-    completions.shutdown();
-  }
-
-  private static void run(ExecutorService pool, Runnable task) {
-    try {
-      pool.execute(task);
-    } catch (RejectedExecutionException closed) {
-      task.run();
-    }
+    losses.close();
+    completions.close();
   }
 }

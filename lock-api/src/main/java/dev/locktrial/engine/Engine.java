@@ -31,7 +31,7 @@ public final class Engine implements LockService {
   Engine(Backend backend, LockUrl url, Threads threads, Scheduler scheduler, Runnable stopTimer) {
     this.threads = threads;
     this.stopTimer = stopTimer;
-    this.callbacks = new Callbacks(threads);
+    this.callbacks = new Callbacks(threads, scheduler);
     ClaimDirectory directory = new ClaimDirectory();
     StoreContext context =
         new StoreContext(url, newServiceId(), term(url), directory, scheduler, threads);

@@ -65,11 +65,15 @@ final class GrantLease implements Lease {
       return;
     }
     end(grant.isValid() ? State.RELEASED : State.LOST);
+    if (state == State.LOST) {
+      // The store is probably out of reach, and there is no hold left for it to confirm.
+      gate.discard(this);
+      throw lost();
+    }
     // An interrupted holder must still release, and must still wait for the store to confirm.
     boolean interrupted = Thread.interrupted();
     try {
-      boolean missing = gate.leave(this, grant);
-      if (state == State.LOST || missing) {
+      if (gate.leave(this, grant)) {
         throw lost();
       }
     } finally {

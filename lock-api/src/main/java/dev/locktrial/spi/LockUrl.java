@@ -65,6 +65,7 @@ public final class LockUrl {
     scheme = parts.group("scheme").toLowerCase(Locale.ROOT);
     hosts = group(parts, "hosts");
     path = decode(group(parts, "path"));
+    requireNoStrayPassword(path);
     readCredentials(group(parts, "credentials"));
     readQuery(group(parts, "query"));
     options.putAll(overrides);
@@ -188,7 +189,18 @@ public final class LockUrl {
       if (options.put(name, decode(parameter.substring(equals + 1))) != null) {
         throw malformed((unquotable.contains(name) ? "an option" : name) + " is given twice");
       }
-      afterPassword |= name.toLowerCase(Locale.ROOT).contains("password");
+      if (name.toLowerCase(Locale.ROOT).contains("password")) {
+        afterPassword = true;
+      } else {
+        requireNoStrayPassword(parameter);
+      }
+    }
+  }
+
+  /** Paths, user names and the like are quoted in errors, by servers too. */
+  private static void requireNoStrayPassword(String text) {
+    if (text.toLowerCase(Locale.ROOT).contains("password=")) {
+      throw malformed("options must start with ? and be joined by &");
     }
   }
 

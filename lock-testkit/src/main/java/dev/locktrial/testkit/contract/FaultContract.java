@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -179,6 +180,38 @@ public abstract class FaultContract extends SharedLockContract {
         assertThat(isFree(c, name)).isFalse();
         assertThat(told).hasValue(1);
       }
+    }
+  }
+
+  @Test
+  @ResourceLock(Scenario.PROCESS)
+  protected void listenersThatBlockDoNotDelayOneAnotherPastASuccessorsGrant() {
+    CompletableFuture<Void> unblock = new CompletableFuture<>();
+    try (Route route = cluster.openRoute();
+        LockService a = service(route);
+        LockService b = service()) {
+      List<String> names = Stream.generate(Locks::newName).limit(12).toList();
+      Set<String> told = ConcurrentHashMap.newKeySet();
+      for (String name : names) {
+        take(a, name)
+            .onLost(
+                () -> {
+                  told.add(name);
+                  unblock.join();
+                });
+      }
+      route.blackHole();
+      List<CompletableFuture<Boolean>> toldFirst =
+          names.stream()
+              .map(
+                  name ->
+                      b.mutex(name).acquireAsync(PATIENCE).thenApply(lease -> told.contains(name)))
+              .toList();
+      assertThat(toldFirst.stream().map(Locks::result)).containsOnly(true);
+      unblock.complete(null);
+      route.heal();
+    } finally {
+      unblock.complete(null);
     }
   }
 

@@ -1,0 +1,66 @@
+package dev.locktrial.engine;
+
+import dev.locktrial.spi.Scheduler;
+import java.time.Duration;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Runs users' code on two threads, and on more while that code blocks. A fixed pool would let a few
+ * slow callbacks hold up the rest, and an unbounded one would answer a burst with a crowd.
+ */
+final class CallbackPool {
+  static final int USUAL_SIZE = 2;
+  private static final int LARGEST_SIZE = 1024;
+  private static final long CHECK_INTERVAL = Duration.ofMillis(5).toNanos();
+
+  private final ThreadPoolExecutor pool;
+  private final Scheduler scheduler;
+  private final AtomicBoolean watching = new AtomicBoolean();
+
+  CallbackPool(ThreadPoolExecutor pool, Scheduler scheduler) {
+    this.pool = pool;
+    this.scheduler = scheduler;
+    pool.setMaximumPoolSize(LARGEST_SIZE);
+  }
+
+  void run(Runnable task) {
+    try {
+      pool.execute(task);
+      watchIfQueued();
+    } catch (RejectedExecutionException closed) {
+      task.run();
+    }
+  }
+
+  /** The timer is about to stop, so whatever is still queued gets a thread now. */
+  void close() {
+    if (isBlocked()) {
+      pool.setCorePoolSize(LARGEST_SIZE);
+    }
+    pool.shutdown();
+  }
+
+  private void watchIfQueued() {
+    if (!pool.getQueue().isEmpty() && watching.compareAndSet(false, true)) {
+      long completed = pool.getCompletedTaskCount();
+      scheduler.at(scheduler.now() + CHECK_INTERVAL, () -> check(completed));
+    }
+  }
+
+  private void check(long completedBefore) {
+    int size = pool.getCorePoolSize();
+    if (isBlocked() && pool.getCompletedTaskCount() - completedBefore < size) {
+      pool.setCorePoolSize(Math.min(LARGEST_SIZE, 2 * size));
+    } else if (pool.getQueue().isEmpty()) {
+      pool.setCorePoolSize(Math.max(USUAL_SIZE, pool.getActiveCount()));
+    }
+    watching.set(false);
+    watchIfQueued();
+  }
+
+  private boolean isBlocked() {
+    return !pool.getQueue().isEmpty() && pool.getActiveCount() >= pool.getCorePoolSize();
+  }
+}
