@@ -23,7 +23,9 @@ public final class ChildProcess implements AutoCloseable {
       List.of("/bin/sh", "-c", "read -r go && exec \"$@\"", "sh");
 
   private final Process process;
-  private volatile boolean paused;
+
+  /** This process and its descendants while they are stopped; otherwise empty. */
+  private volatile List<ProcessHandle> stopped = List.of();
 
   private ChildProcess(Process process) {
     this.process = process;
@@ -105,7 +107,7 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public boolean isPaused() {
-    return paused && isAlive();
+    return !stopped.isEmpty() && isAlive();
   }
 
   /** Completes with the exit status. */
@@ -115,8 +117,20 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Sends SIGSTOP. */
   public synchronized void pause() {
-    stopTree(List.of(process.toHandle()));
-    paused = true;
+    if (!stopped.isEmpty()) {
+      return;
+    }
+    stopped = stopTree(List.of(process.toHandle()));
+    try {
+      // If this process is killed along with the JVM, its stopped children cannot notice and end,
+      // and the reaper can no longer find them through it.
+      for (ProcessHandle handle : stoppedDescendants()) {
+        Reaper.get().watch(handle.pid());
+      }
+    } catch (IOException e) {
+      kill();
+      throw new UncheckedIOException("Cannot pause a process while the JVM is shutting down", e);
+    }
   }
 
   /** Sends SIGCONT. */
@@ -124,34 +138,35 @@ public final class ChildProcess implements AutoCloseable {
     List<ProcessHandle> tree =
         Stream.concat(process.descendants(), Stream.of(process.toHandle())).toList();
     signal("CONT", tree);
+    forgetStopped();
     awaitNone(tree, ProcessState.STOPPED);
-    paused = false;
   }
 
   /** Sends SIGKILL, unless the process has ended. It works on an interrupted thread too. */
   public synchronized void kill() {
-    if (!process.isAlive()) {
+    if (!process.isAlive() && stopped.isEmpty()) {
       return;
     }
-    boolean interrupted = Thread.interrupted();
-    try {
-      List<ProcessHandle> tree = stopTree(List.of(process.toHandle()));
-      tree.forEach(ProcessHandle::destroyForcibly);
-      awaitNone(tree, ProcessState.STOPPED, ProcessState.RUNNING);
-      Poll.until("process " + pid() + " to be collected", () -> !process.isAlive());
-    } finally {
-      // An interrupt that cuts the waiting short must not leave the process merely stopped.
-      process.toHandle().destroyForcibly();
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    List<ProcessHandle> tree = stopped.isEmpty() ? stopTree(List.of(process.toHandle())) : stopped;
+    tree.forEach(ProcessHandle::destroyForcibly);
+    forgetStopped();
+    awaitNone(tree, ProcessState.STOPPED, ProcessState.RUNNING);
+    Poll.despiteInterrupts("process " + pid() + " to be collected", () -> !process.isAlive());
   }
 
   /** The same as {@link #kill}. */
   @Override
   public void close() {
     kill();
+  }
+
+  private List<ProcessHandle> stoppedDescendants() {
+    return stopped.stream().filter(handle -> handle.pid() != pid()).toList();
+  }
+
+  private void forgetStopped() {
+    stoppedDescendants().forEach(handle -> Reaper.get().forget(handle.pid()));
+    stopped = List.of();
   }
 
   /**
@@ -190,9 +205,10 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   private static void awaitNone(List<ProcessHandle> processes, ProcessState... states) {
+    // An interrupt must not leave a tree half stopped, with nobody to kill or resume it.
     List<ProcessState> unwanted = List.of(states);
     for (ProcessHandle handle : processes) {
-      Poll.until(
+      Poll.despiteInterrupts(
           "process " + handle.pid() + " to be no longer " + unwanted,
           () -> !unwanted.contains(ProcessState.of(handle)));
     }

@@ -23,6 +23,22 @@ final class Poll {
     forValue(what, () -> Optional.of(condition.get()).filter(met -> met));
   }
 
+  /** Like {@link #until}, but leaves an interrupt for the caller to find afterwards. */
+  static void despiteInterrupts(String what, Probe<Boolean> condition) {
+    try {
+      until(what, condition);
+    } catch (IllegalStateException e) {
+      if (!Thread.interrupted()) {
+        throw e;
+      }
+      try {
+        despiteInterrupts(what, condition);
+      } finally {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
   static <T> T forValue(String what, Probe<Optional<T>> probe) {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     Exception lastFailure = null;

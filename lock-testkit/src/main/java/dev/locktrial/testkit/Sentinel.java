@@ -104,7 +104,8 @@ final class Sentinel extends RedisServer {
         kind.equals("MASTERS") ? call("SENTINEL", kind) : call("SENTINEL", kind, MASTER_NAME);
     return ((List<?>) requireNonNull(reply))
         .stream()
-            .map(String::valueOf)
+            // A peer's verdict on the previous master lingers for seconds.
+            .map(instance -> String.valueOf(instance).replace(",master_down", ""))
             .filter(
                 instance -> Arrays.stream(fields).allMatch(field -> instance.contains(field + " ")))
             .count();

@@ -3,7 +3,9 @@ package dev.locktrial.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.spi.Address;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.StringWriter;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -15,13 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A ZooKeeper server in a JVM of its own. */
 final class ZooKeeperServer extends Server {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
-  private static final Pattern MODE = Pattern.compile("Mode: (\\w+)");
+  private static final String MODE = "Mode: ";
 
   private final ServerOptions options;
   private final Consumer<ZooKeeperServer> rejoin;
@@ -43,8 +43,8 @@ final class ZooKeeperServer extends Server {
 
   /** {@code leader}, {@code follower} or {@code standalone}; empty while it does not serve. */
   String mode() throws IOException {
-    Matcher mode = MODE.matcher(status());
-    return mode.find() ? mode.group(1) : "";
+    String status = status();
+    return status.startsWith(MODE) ? status.substring(MODE.length()) : "";
   }
 
   @Override
@@ -126,7 +126,15 @@ final class ZooKeeperServer extends Server {
   private String status() throws IOException {
     try (Socket socket = Tls.connect(address(), options.tls(), TIMEOUT)) {
       socket.getOutputStream().write("srvr".getBytes(UTF_8));
-      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+      // Not read to the end, because a server that is still starting may never close.
+      BufferedReader lines =
+          new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+      for (String line; (line = lines.readLine()) != null; ) {
+        if (line.startsWith(MODE) || line.contains("not currently serving")) {
+          return line;
+        }
+      }
+      return "";
     }
   }
 }

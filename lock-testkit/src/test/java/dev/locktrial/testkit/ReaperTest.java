@@ -23,7 +23,7 @@ class ReaperTest {
   static final class Careless {
     public static void main(String[] args) throws IOException {
       Clusters.redis().primary().pause();
-      if (args[0].equals("KILL")) {
+      if (args[0].equals("with-postgres")) {
         PostgresServer postgres = (PostgresServer) Clusters.postgres().primary();
         postgres.pause();
         System.out.print(Files.readAllLines(postgres.data.resolve("postmaster.pid")).get(6));
@@ -35,13 +35,22 @@ class ReaperTest {
 
   @Test
   void aKilledJvmLeavesNoProcessFileOrSharedMemory() throws IOException {
-    try (ChildProcess jvm = startCareless("KILL")) {
+    try (ChildProcess jvm = startCareless("with-postgres")) {
       String keyAndId = readLine(jvm).strip();
       String segment = " " + keyAndId.substring(keyAndId.lastIndexOf(' ') + 1) + " ";
       List<ProcessHandle> children = handle(jvm).descendants().toList();
       assertThat(children).hasSizeGreaterThan(5);
       assertThat(sharedMemory()).contains(segment);
 
+      // As when a process group is killed: the stopped backends, in groups of their own, are
+      // missed.
+      ProcessHandle postmaster =
+          handle(jvm)
+              .children()
+              .filter(child -> child.children().findAny().isPresent())
+              .findFirst()
+              .orElseThrow();
+      postmaster.destroyForcibly();
       handle(jvm).destroyForcibly();
 
       await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertNothingLeft(children));
@@ -52,7 +61,7 @@ class ReaperTest {
   /** SIGTERM shuts a JVM down as Ctrl-C does, and is not ignored in a background job. */
   @Test
   void aJvmThatIsAskedToEndHasCleanedUpWhenItExits() throws IOException {
-    try (ChildProcess jvm = startCareless("TERM")) {
+    try (ChildProcess jvm = startCareless("redis-only")) {
       readLine(jvm);
       List<ProcessHandle> children = handle(jvm).descendants().toList();
       assertThat(children).hasSize(2);
@@ -82,7 +91,7 @@ class ReaperTest {
     }
   }
 
-  private ChildProcess startCareless(String signal) throws IOException {
+  private ChildProcess startCareless(String servers) throws IOException {
     Directories.letOthersPass(temp);
     return ChildProcess.start(
         List.of(
@@ -92,7 +101,7 @@ class ReaperTest {
             "-cp",
             System.getProperty("java.class.path"),
             Careless.class.getName(),
-            signal));
+            servers));
   }
 
   private void assertNothingLeft(List<ProcessHandle> children) throws IOException {
