@@ -1,0 +1,108 @@
+package dev.locktrial.trial.check;
+
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.History;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A verdict and the figures behind it.
+ *
+ * @param reason why the verdict is not applicable or inconclusive
+ * @param oversoldFenced null if no hold had a token
+ * @param recoveryMillis from the fault to the next grant, and of several faults the longest
+ * @param refused purchases that the fence guard stopped
+ * @param brokenGuarantees what the lock declared for these faults and did not keep to
+ */
+public record Judgement(
+    Verdict verdict,
+    @Nullable String reason,
+    long overlaps,
+    long validOverlaps,
+    long tokenRegressions,
+    long oversold,
+    @Nullable Long oversoldFenced,
+    @Nullable Long recoveryMillis,
+    long holds,
+    long sold,
+    long refused,
+    List<String> brokenGuarantees,
+    List<Outage> outages,
+    List<HeapSample> heap) {
+
+  /** Runs every checker. */
+  public static Judgement of(History history) {
+    List<Event.NotApplicable> skipped = history.all(Event.NotApplicable.class);
+    if (!skipped.isEmpty()) {
+      return withoutFigures(Verdict.NOT_APPLICABLE, skipped.get(0).reason());
+    }
+    long origin = history.events().get(0).t();
+    List<Hold> holds = Hold.allIn(history);
+    List<Strike> strikes = Strike.allIn(history);
+    List<Outage> outages = Outage.after(strikes, holds, origin);
+    Optional<String> doubt = Doubts.about(history, holds, strikes);
+    long overlaps = Overlaps.count(holds);
+    long validOverlaps = ValidOverlaps.count(holds);
+    long regressions = TokenRegressions.count(holds);
+    Sales plain = Sales.plain(history);
+    Sales fenced = Sales.fenced(history);
+    boolean hasTokens = holds.stream().anyMatch(hold -> hold.acquired().token() != null);
+    boolean breached = overlaps > 0 || plain.oversold() > 0;
+
+    Verdict verdict;
+    if (doubt.isPresent()) {
+      verdict = Verdict.INCONCLUSIVE;
+    } else if (hasTokens ? fenced.oversold() > 0 : breached) {
+      verdict = Verdict.UNSAFE;
+    } else if (isStuck(holds, strikes)) {
+      verdict = Verdict.STUCK;
+    } else {
+      verdict = breached ? Verdict.SAFE_WITH_FENCING : Verdict.SAFE;
+    }
+    return new Judgement(
+        verdict,
+        doubt.orElse(null),
+        overlaps,
+        validOverlaps,
+        regressions,
+        plain.oversold(),
+        hasTokens ? fenced.oversold() : null,
+        longestRecovery(outages),
+        holds.size(),
+        plain.sold(),
+        fenced.refused(),
+        Promises.in(history).brokenBy(validOverlaps, regressions, fenced.oversold()),
+        outages,
+        HeapSample.allIn(history, origin));
+  }
+
+  /** For a history that could not be read. */
+  public static Judgement inconclusive(String reason) {
+    return withoutFigures(Verdict.INCONCLUSIVE, reason);
+  }
+
+  /** Whether the trial fails on this cell. Finding an unsafe lock is its job, and no failure. */
+  public boolean failsTrial() {
+    return verdict == Verdict.INCONCLUSIVE || !brokenGuarantees.isEmpty();
+  }
+
+  private static Judgement withoutFigures(Verdict verdict, String reason) {
+    return new Judgement(
+        verdict, reason, 0, 0, 0, 0, null, null, 0, 0, 0, List.of(), List.of(), List.of());
+  }
+
+  private static boolean isStuck(List<Hold> holds, List<Strike> strikes) {
+    return !strikes.isEmpty()
+        && holds.get(holds.size() - 1).start() <= strikes.get(strikes.size() - 1).lastStep();
+  }
+
+  private static @Nullable Long longestRecovery(List<Outage> outages) {
+    return outages.stream()
+        .map(Outage::recoveryMillis)
+        .filter(Objects::nonNull)
+        .max(Long::compare)
+        .orElse(null);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.locktrial.trial.check;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How long grants stopped after one fault.
+ *
+ * @param atMillis when it was set off, from the start of the history
+ * @param strikeMillis how long it took to take effect: for a failover, the store's own time
+ * @param lastedMillis how long the trial kept it up; null if it needed no undoing
+ * @param recoveryMillis from the fault to the next grant; null if there was none
+ * @param longestWaitMillis the longest time with no grant that began between this fault and the
+ *     next. It differs from the recovery when a grant slips in before the fault bites.
+ */
+public record Outage(
+    String fault,
+    String target,
+    long atMillis,
+    @Nullable Long strikeMillis,
+    @Nullable Long lastedMillis,
+    @Nullable Long recoveryMillis,
+    @Nullable Long longestWaitMillis) {
+
+  /** Orders by the longest wait, and a wait that never ended is longest of all. */
+  public static final Comparator<Outage> BY_LONGEST_WAIT =
+      Comparator.comparing(Outage::longestWaitMillis, Comparator.nullsLast(Long::compare));
+
+  static List<Outage> after(List<Strike> strikes, List<Hold> holds, long origin) {
+    List<Outage> outages = new ArrayList<>();
+    int next = 0;
+    for (int i = 0; i < strikes.size(); i++) {
+      Strike strike = strikes.get(i);
+      long from = strike.fault().t();
+      long until = i + 1 < strikes.size() ? strikes.get(i + 1).fault().t() : Long.MAX_VALUE;
+      while (next < holds.size() && holds.get(next).start() <= from) {
+        next++;
+      }
+      boolean recovered = next < holds.size();
+      outages.add(
+          new Outage(
+              strike.fault().kind(),
+              strike.fault().target(),
+              NANOSECONDS.toMillis(from - origin),
+              millisBetween(from, strike.struck()),
+              millisBetween(from, strike.healing()),
+              recovered ? millisBetween(from, holds.get(next).start()) : null,
+              recovered ? longestWait(holds.subList(next, holds.size()), from, until) : null));
+    }
+    return outages;
+  }
+
+  private static Long longestWait(List<Hold> holds, long from, long until) {
+    long longest = 0;
+    long previous = from;
+    for (int i = 0; i < holds.size() && previous < until; i++) {
+      longest = Math.max(longest, holds.get(i).start() - previous);
+      previous = holds.get(i).start();
+    }
+    return NANOSECONDS.toMillis(longest);
+  }
+
+  private static @Nullable Long millisBetween(long from, @Nullable Long to) {
+    return to == null ? null : NANOSECONDS.toMillis(to - from);
+  }
+}

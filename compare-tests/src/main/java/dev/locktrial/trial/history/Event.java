@@ -1,0 +1,136 @@
+package dev.locktrial.trial.history;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.locktrial.Hazard;
+import dev.locktrial.inventory.Outcome;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a history. A record added here needs only its name to be written and read. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
+public sealed interface Event {
+  /** The {@link #worker} of events that concern the whole cell. */
+  String TRIAL = "trial";
+
+  /** {@link System#nanoTime}, which is one clock for every JVM on a machine. */
+  long t();
+
+  String worker();
+
+  /** Something that happened within one hold. */
+  sealed interface OfHold extends Event {
+    String hold();
+  }
+
+  /** Opens a history. */
+  @JsonTypeName("started")
+  record Started(long t, String worker, boolean faultPlanned, long termMillis) implements Event {}
+
+  /** The subject has no such part to break. */
+  @JsonTypeName("not-applicable")
+  record NotApplicable(long t, String worker, String reason) implements Event {}
+
+  /** Both counters, read before the first worker joins and after the last has gone. */
+  @JsonTypeName("stock")
+  record Counted(long t, String worker, long plain, long fenced) implements Event {}
+
+  /** The worker is connected. The hazards are there if its lock declares any guarantee. */
+  @JsonTypeName("joined")
+  record Joined(
+      long t,
+      String worker,
+      @Omissible @Nullable Set<Hazard> exclusiveThrough,
+      @Omissible @Nullable Set<Hazard> risingTokensThrough)
+      implements Event {}
+
+  /**
+   * Stamped after the acquire returned.
+   *
+   * @param since stamped before the acquire was called
+   * @param valid what the lock said after {@code t}, if it can be asked
+   */
+  @JsonTypeName("acquired")
+  record Acquired(
+      long t,
+      String worker,
+      String hold,
+      @Omissible @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Long token,
+      @Omissible @Nullable Long since,
+      @Omissible @Nullable Boolean valid)
+      implements OfHold {}
+
+  /** Stamped before the lock was asked, so a lock that says yes was still valid at {@code t}. */
+  @JsonTypeName("checked")
+  record Checked(long t, String worker, String hold, boolean valid) implements OfHold {}
+
+  /** The holder has read the stock and had its last look at the lock, and waits to write. */
+  @JsonTypeName("parked")
+  record Parked(long t, String worker, String hold) implements OfHold {}
+
+  /** How a purchase ended on each counter. Only a holder with a token uses the fenced one. */
+  @JsonTypeName("wrote")
+  record Wrote(long t, String worker, String hold, Write plain, @Omissible @Nullable Write fenced)
+      implements OfHold {}
+
+  /** An attempt to write one less than was {@code read}. */
+  record Write(long read, Outcome outcome) {}
+
+  /** Stamped before the lock was asked for the last time, and so before the release. */
+  @JsonTypeName("releasing")
+  record Releasing(long t, String worker, String hold, @Omissible @Nullable Boolean valid)
+      implements OfHold {}
+
+  /** A call threw, as calls do under faults. Kept for whoever reads the history. */
+  @JsonTypeName("failed")
+  record Failed(long t, String worker, String error) implements Event {}
+
+  /** The worker's heap in use, after a full collection. */
+  @JsonTypeName("heap")
+  record Heap(long t, String worker, long bytes) implements Event {}
+
+  /** The worker has ended its holds and closed its lock. */
+  @JsonTypeName("left")
+  record Left(long t, String worker) implements Event {}
+
+  /** Ends the worker's holds, at the last moment when it is known to have been alive. */
+  @JsonTypeName("killed")
+  record Killed(long t, String worker) implements Event {}
+
+  /**
+   * Stamped before a fault is set off.
+   *
+   * @param target a worker's name, or words for a server
+   * @param hold the hold that the fault is aimed at, which it misses if that is not open
+   */
+  @JsonTypeName("fault")
+  record Fault(
+      long t,
+      String worker,
+      String kind,
+      Set<Hazard> hazards,
+      String target,
+      @Omissible @Nullable String hold)
+      implements Event {}
+
+  /** The latest fault has taken effect. After a failover, the store serves again. */
+  @JsonTypeName("struck")
+  record Struck(long t, String worker) implements Event {}
+
+  /** Stamped before the latest fault is undone. */
+  @JsonTypeName("healing")
+  record Healing(long t, String worker) implements Event {}
+
+  /** The script could not be carried out. */
+  @JsonTypeName("aborted")
+  record Aborted(long t, String worker, String reason) implements Event {}
+
+  /**
+   * Closes a history.
+   *
+   * @param events how many came before it, so that lost lines are noticed
+   */
+  @JsonTypeName("ended")
+  record Ended(long t, String worker, long events) implements Event {}
+}

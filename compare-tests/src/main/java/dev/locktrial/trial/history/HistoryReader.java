@@ -1,0 +1,128 @@
+package dev.locktrial.trial.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.exc.InvalidNullException;
+import tools.jackson.databind.exc.InvalidTypeIdException;
+
+/** Reads a saved history, and refuses one that is not whole. */
+public final class HistoryReader {
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  private final Path file;
+  private final List<Event> events = new ArrayList<>();
+  private final Map<String, Event.Acquired> open = new HashMap<>();
+  private final Set<String> holds = new HashSet<>();
+  private long line;
+  private boolean started;
+  private boolean ended;
+
+  private HistoryReader(Path file) {
+    this.file = file;
+  }
+
+  public static History read(Path file) throws DamagedHistoryException {
+    // This decoder replaces bad bytes, so that they are reported at their line.
+    try (BufferedReader in =
+        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8), 1 << 16)) {
+      return new HistoryReader(file).read(in);
+    } catch (NoSuchFileException e) {
+      throw new DamagedHistoryException(file, "there is no such file");
+    } catch (IOException e) {
+      throw new DamagedHistoryException(file, "it cannot be read: " + e.getMessage());
+    }
+  }
+
+  private History read(BufferedReader in) throws IOException, DamagedHistoryException {
+    for (String text = in.readLine(); text != null; text = in.readLine()) {
+      if (++line == 1 && text.startsWith(BYTE_ORDER_MARK)) {
+        text = text.substring(1);
+      }
+      if (!text.isBlank()) {
+        add(parse(text));
+      }
+    }
+    if (!ended) {
+      throw damaged("the history is cut off: it has no \"ended\" event");
+    }
+    return new History(events);
+  }
+
+  private Event parse(String text) throws DamagedHistoryException {
+    try {
+      return JsonLines.EVENTS.parse(text);
+    } catch (InvalidTypeIdException e) {
+      throw damaged(
+          e.getTypeId() == null
+              ? "\"event\" is missing"
+              : "unknown event \"" + e.getTypeId() + '"');
+    } catch (InvalidNullException e) {
+      throw damaged("\"" + e.getPropertyName() + "\" is missing");
+    } catch (JacksonException e) {
+      throw damaged("not an event: " + e.getOriginalMessage().lines().findFirst().orElse(""));
+    }
+  }
+
+  private void add(Event event) throws DamagedHistoryException {
+    if (ended) {
+      throw damaged("an event follows \"ended\"");
+    }
+    if (event instanceof Event.Acquired acquired) {
+      if (!holds.add(acquired.hold())) {
+        throw damaged("hold " + acquired.hold() + " is acquired twice");
+      }
+      open.put(acquired.hold(), acquired);
+    } else if (event instanceof Event.OfHold step) {
+      follow(
+          step, step instanceof Event.Releasing ? open.remove(step.hold()) : open.get(step.hold()));
+    } else if (event instanceof Event.Started) {
+      started = true;
+    } else if (event instanceof Event.Ended end) {
+      end(end);
+    }
+    events.add(event);
+  }
+
+  private void follow(Event.OfHold step, Event.@Nullable Acquired acquired)
+      throws DamagedHistoryException {
+    if (acquired == null) {
+      throw damaged("hold " + step.hold() + " is not open");
+    }
+    if (step.t() < acquired.t()) {
+      throw damaged("this is stamped before hold " + step.hold() + " was acquired");
+    }
+  }
+
+  private void end(Event.Ended end) throws DamagedHistoryException {
+    if (events.size() < end.events()) {
+      throw damaged(
+          "lines are lost: "
+              + end.events()
+              + " events were written, and "
+              + events.size()
+              + " remain");
+    }
+    if (!started) {
+      throw damaged("the history has no \"started\" event");
+    }
+    ended = true;
+  }
+
+  private DamagedHistoryException damaged(String problem) {
+    return new DamagedHistoryException(file, Math.max(line, 1), problem);
+  }
+}
