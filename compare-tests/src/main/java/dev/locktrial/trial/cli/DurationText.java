@@ -1,0 +1,26 @@
+package dev.locktrial.trial.cli;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads a positive duration such as {@code 90s} or {@code 10m}. */
+final class DurationText implements ITypeConverter<Duration> {
+  private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,5})([a-z]+)");
+  private static final Map<String, ChronoUnit> UNITS =
+      Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS);
+
+  @Override
+  public Duration convert(String text) {
+    Matcher form = FORM.matcher(text);
+    ChronoUnit unit = form.matches() ? UNITS.get(form.group(2)) : null;
+    if (unit == null) {
+      throw new TypeConversionException("'" + text + "' is not a duration such as 90s, 10m or 1h");
+    }
+    return Duration.of(Long.parseLong(form.group(1)), unit);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.locktrial.trial.fault;
+
+import dev.locktrial.Hazard;
+import dev.locktrial.trial.stage.Stage;
+import java.time.Duration;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * One way to break a stage.
+ *
+ * @param hazards what the fault amounts to, in the terms of a lock's guarantees
+ * @param term the lock's term in a cell with this fault
+ */
+public record Fault(String name, Set<Hazard> hazards, Need need, Duration term, Script script) {
+  /** Short, so that outlasting it is quick. */
+  static final Duration TERM = Duration.ofSeconds(2);
+
+  /** Strikes a stage whose workers are selling, and returns once it no longer holds them up. */
+  @FunctionalInterface
+  public interface Script {
+    void run(Stage stage, Blow blow) throws InterruptedException;
+  }
+
+  static Fault of(String name, Need need, Script script, Hazard... hazards) {
+    return new Fault(name, Set.of(hazards), need, TERM, script);
+  }
+
+  Fault withTerm(Duration term) {
+    return new Fault(name, hazards, need, term, script);
+  }
+
+  /** Whether a history of this fault must show a blow. */
+  public boolean breaksSomething() {
+    return !hazards.isEmpty();
+  }
+
+  /**
+   * Runs the script.
+   *
+   * @param random the source of all its choices
+   * @param progress is told what a long script is doing
+   */
+  public void strike(Stage stage, Random random, Consumer<String> progress)
+      throws InterruptedException {
+    script.run(stage, new Blow(name, hazards, stage, random, progress));
+  }
+}

@@ -1,0 +1,26 @@
+package dev.locktrial.trial.fault;
+
+import dev.locktrial.testkit.Cluster;
+import java.util.Optional;
+
+/** The part that a subject must have for a fault to break it. */
+public enum Need {
+  NOTHING,
+  SERVERS,
+  SPARE_SERVER,
+  PEERS;
+
+  /** Why the fault does not apply to a subject with this cluster, if it does not. */
+  public Optional<String> unmetBy(Optional<Cluster> cluster) {
+    if (this != NOTHING && cluster.isEmpty()) {
+      return Optional.of("the subject has no servers");
+    }
+    if (this == SPARE_SERVER && !cluster.orElseThrow().canFailOver()) {
+      return Optional.of("the subject has no server to fail over to");
+    }
+    if (this == PEERS && !cluster.orElseThrow().canSplitBrain()) {
+      return Optional.of("the subject's servers are independent");
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,74 @@
+package dev.locktrial.trial.fault;
+
+import dev.locktrial.testkit.Route;
+import dev.locktrial.trial.stage.Holder;
+import dev.locktrial.trial.stage.Stage;
+import dev.locktrial.trial.stage.Worker;
+import java.time.Duration;
+import java.util.List;
+
+/** Faults that strike one worker: a parked holder, or any worker at any moment. */
+final class WorkerScripts {
+  private WorkerScripts() {}
+
+  static void crashHolder(Stage stage, Blow blow) throws InterruptedException {
+    Holder holder = stage.park(blow.pick(mortal(stage)));
+    blow.hit(holder.worker().name(), holder, holder.worker()::kill);
+  }
+
+  static void pauseHolder(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    Holder holder = stage.park(worker);
+    blow.hit(worker.name(), holder, worker::pause);
+    holder.awaitSuccessor(Faults.patience(stage.term()));
+    blow.heal(worker::resume);
+    holder.proceed();
+  }
+
+  /** The stock stays within reach, so only the fence can stop the holder's write. */
+  static void partitionHolder(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    Holder holder = stage.park(worker);
+    Route route = worker.route();
+    blow.hit(
+        worker.name(),
+        holder,
+        () -> {
+          route.blackHole();
+          route.awaitHeldBytes();
+        });
+    holder.awaitSuccessor(Faults.patience(stage.term()));
+    blow.heal(route::heal);
+    holder.proceed();
+  }
+
+  static void crashAnywhere(Stage stage, Blow blow) {
+    Worker worker = blow.pick(mortal(stage));
+    blow.hit(worker.name(), worker::kill);
+  }
+
+  static void pauseAnywhere(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    blow.hit(worker.name(), worker::pause);
+    lingerAroundTheTerm(stage, blow);
+    blow.heal(worker::resume);
+  }
+
+  static void partitionAnywhere(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    blow.hit(worker.name(), worker.route()::blackHole);
+    lingerAroundTheTerm(stage, blow);
+    blow.heal(worker.route()::heal);
+  }
+
+  /** Sometimes too short for a lease to end, and sometimes long enough. */
+  static void lingerAroundTheTerm(Stage stage, Blow blow) throws InterruptedException {
+    Duration tenth = stage.term().dividedBy(10);
+    blow.linger(tenth, tenth.multipliedBy(15));
+  }
+
+  /** The first worker is never killed, so that a soak watches one heap from start to end. */
+  private static List<Worker> mortal(Stage stage) {
+    return stage.workers().subList(1, stage.workers().size());
+  }
+}

@@ -1,0 +1,68 @@
+package dev.locktrial.trial.report;
+
+import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.check.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Puts a judgement into plain words. */
+final class Findings {
+  private Findings() {}
+
+  /** Whether there is more to say than that nothing went wrong. */
+  static boolean isNotable(Judgement judgement) {
+    Verdict verdict = judgement.verdict();
+    return (verdict != Verdict.SAFE && verdict != Verdict.NOT_APPLICABLE)
+        || judgement.tokenRegressions() > 0;
+  }
+
+  static String sentence(Judgement judgement) {
+    String story =
+        switch (judgement.verdict()) {
+          case NOT_APPLICABLE -> "Not run: " + judgement.reason();
+          case INCONCLUSIVE -> "No verdict: " + judgement.reason();
+          case STUCK -> "Nobody got the lock after the fault";
+          case SAFE -> count(judgement.holds(), "hold") + " had no overlap and no oversell";
+          case UNSAFE, SAFE_WITH_FENCING -> overlaps(judgement) + ", and " + oversell(judgement);
+        };
+    List<String> clauses = new ArrayList<>(List.of(story));
+    if (judgement.tokenRegressions() > 0) {
+      clauses.add(count(judgement.tokenRegressions(), "token") + " failed to rise");
+    }
+    if (!judgement.brokenGuarantees().isEmpty()) {
+      clauses.add(
+          "this breaks the declared guarantee of "
+              + String.join(" and ", judgement.brokenGuarantees()));
+    }
+    String sentence = String.join("; ", clauses);
+    return sentence.endsWith(".") ? sentence : sentence + ".";
+  }
+
+  private static String overlaps(Judgement judgement) {
+    if (judgement.overlaps() == 0) {
+      return "No holds overlapped";
+    }
+    String began = count(judgement.overlaps(), "hold") + " began while another was open";
+    return judgement.validOverlaps() == 0
+        ? began
+        : began + " (" + number(judgement.validOverlaps()) + " with both told they held the lock)";
+  }
+
+  private static String oversell(Judgement judgement) {
+    String plain = "the shop oversold by " + number(judgement.oversold());
+    Long fenced = judgement.oversoldFenced();
+    if (fenced == null) {
+      return plain + ", with no token to fence with";
+    }
+    return plain + " without fencing and by " + number(fenced) + " with it";
+  }
+
+  private static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+}

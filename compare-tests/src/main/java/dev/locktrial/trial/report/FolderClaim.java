@@ -1,0 +1,81 @@
+package dev.locktrial.trial.report;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One run's sole use of a results folder. A marker file says that the folder is ours. */
+public final class FolderClaim implements AutoCloseable {
+  private static final String MARKER = ".locktrial";
+
+  private final FileChannel marker;
+
+  private FolderClaim(FileChannel marker) {
+    this.marker = marker;
+  }
+
+  /** Takes a folder that is new, empty or ours, and removes an earlier comparison from it. */
+  public static FolderClaim take(Path root) throws FolderException, IOException {
+    if (Files.exists(root) && !Files.exists(root.resolve(MARKER)) && !isEmptyFolder(root)) {
+      throw new FolderException(
+          root + " exists and was not made by locktrial; give --out a new or empty folder");
+    }
+    if (!Files.isDirectory(root)) {
+      Files.createDirectories(root);
+    }
+    FileChannel marker =
+        FileChannel.open(root.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    try {
+      if (!tryLock(marker)) {
+        throw new FolderException(root + " is in use by another run; give --out another folder");
+      }
+      for (String name :
+          List.of(ResultsFolder.RESULTS, ResultsFolder.REPORT, ResultsFolder.CELLS)) {
+        delete(root.resolve(name));
+      }
+      return new FolderClaim(marker);
+    } catch (FolderException | IOException e) {
+      marker.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    marker.close();
+  }
+
+  private static boolean tryLock(FileChannel marker) throws IOException {
+    try {
+      return marker.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
+  }
+
+  private static boolean isEmptyFolder(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      return false;
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      return entries.findAny().isEmpty();
+    }
+  }
+
+  private static void delete(Path tree) throws IOException {
+    if (Files.exists(tree, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> paths = Files.walk(tree)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

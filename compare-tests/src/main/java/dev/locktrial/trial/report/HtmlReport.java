@@ -1,0 +1,41 @@
+package dev.locktrial.trial.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.Template;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Objects;
+
+/** The results as one page that needs nothing else. The templates escape every value. */
+final class HtmlReport {
+  private static final Template PAGE = compile();
+
+  private HtmlReport() {}
+
+  static String of(Results results) {
+    return PAGE.execute(
+        Map.of("report", ReportView.of(results), "seed", Objects.toString(results.seed(), "")));
+  }
+
+  private static Template compile() {
+    try (Reader page = open("report")) {
+      return Mustache.compiler()
+          .emptyStringIsFalse(true)
+          .withLoader(HtmlReport::open)
+          .compile(page);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Reader open(String template) {
+    InputStream in = HtmlReport.class.getResourceAsStream(template + ".mustache");
+    return new InputStreamReader(Objects.requireNonNull(in, template), UTF_8);
+  }
+}

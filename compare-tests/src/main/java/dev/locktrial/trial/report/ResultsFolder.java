@@ -1,0 +1,136 @@
+package dev.locktrial.trial.report;
+
+import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.history.DamagedHistoryException;
+import dev.locktrial.trial.history.HistoryReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A run on disk: {@code results.json}, {@code report.html} and a history for each cell. */
+public final class ResultsFolder {
+  static final String RESULTS = "results.json";
+  static final String REPORT = "report.html";
+  static final String CELLS = "cells";
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder().enable(SerializationFeature.INDENT_OUTPUT).build();
+
+  private final Path root;
+
+  public ResultsFolder(Path root) {
+    this.root = root;
+  }
+
+  public Path report() {
+    return root.resolve(REPORT);
+  }
+
+  /** Where a new cell's history goes. */
+  public Path history(String subject, String fault) {
+    return root.resolve(historyName(subject, fault));
+  }
+
+  /** Judges a cell from its file, so that a run and a later check cannot disagree. */
+  public CellResult judge(String subject, String fault) {
+    return judge(subject, fault, historyName(subject, fault));
+  }
+
+  private CellResult judge(String subject, String fault, String history) {
+    Judgement judgement;
+    try {
+      judgement = Judgement.of(HistoryReader.read(root.resolve(history)));
+    } catch (DamagedHistoryException e) {
+      judgement = Judgement.inconclusive(String.valueOf(e.getMessage()));
+    }
+    return new CellResult(subject, fault, history, judgement);
+  }
+
+  /** Judges every cell that {@code results.json} lists. Its verdicts and figures are ignored. */
+  public Results judgeAgain() throws FolderException, IOException {
+    JsonNode saved = readResults();
+    List<CellResult> cells = new ArrayList<>();
+    for (JsonNode cell : saved.path("cells")) {
+      String history = text(cell, "history");
+      requireInside(history);
+      cells.add(judge(text(cell, "subject"), text(cell, "fault"), history));
+    }
+    JsonNode seed = saved.path("seed");
+    return new Results(seed.canConvertToLong() ? seed.longValue() : null, cells);
+  }
+
+  /** Writes the results and the report. Each file is replaced whole or not at all. */
+  public void save(Results results) throws IOException {
+    replace(RESULTS, JSON.writeValueAsString(results) + "\n");
+    replace(REPORT, HtmlReport.of(results));
+  }
+
+  private JsonNode readResults() throws FolderException, IOException {
+    Path file = root.resolve(RESULTS);
+    if (!Files.isRegularFile(file)) {
+      throw new FolderException(
+          root + " has no " + RESULTS + "; name a folder that 'locktrial compare' wrote");
+    }
+    JsonNode saved;
+    try {
+      saved = JSON.readTree(Files.readAllBytes(file));
+    } catch (JacksonException e) {
+      String line = e.getLocation() == null ? "" : ":" + e.getLocation().getLineNr();
+      throw new FolderException(file + line + ": not valid JSON");
+    }
+    JsonNode format = saved.path("format");
+    if (!format.isInt() || format.intValue() != Results.FORMAT) {
+      throw new FolderException(
+          "%s has %s, and this version reads only format %d"
+              .formatted(
+                  file, format.isMissingNode() ? "no format" : "format " + format, Results.FORMAT));
+    }
+    if (!saved.path("cells").isArray() || saved.path("cells").isEmpty()) {
+      throw new FolderException(file + " lists no cells");
+    }
+    return saved;
+  }
+
+  private String text(JsonNode cell, String field) throws FolderException {
+    if (!cell.path(field).isString()) {
+      throw new FolderException(root.resolve(RESULTS) + " has a cell with no \"" + field + '"');
+    }
+    return cell.path(field).stringValue();
+  }
+
+  private void requireInside(String history) throws FolderException, IOException {
+    Path base = root.toRealPath();
+    if (history.indexOf('\0') < 0) {
+      Path file = base.resolve(history);
+      if ((Files.exists(file) ? file.toRealPath() : file.normalize()).startsWith(base)) {
+        return;
+      }
+    }
+    throw new FolderException(
+        root.resolve(RESULTS) + " names a history outside its folder: " + history);
+  }
+
+  private void replace(String name, String content) throws IOException {
+    Path draft = root.resolve(name + ".part");
+    try {
+      // A folder from someone else may have a link by this name, which must not be followed.
+      Files.deleteIfExists(draft);
+      Files.writeString(draft, content, StandardOpenOption.CREATE_NEW);
+      Files.move(draft, root.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static String historyName(String subject, String fault) {
+    return String.join("/", CELLS, subject, fault, "history.jsonl");
+  }
+}

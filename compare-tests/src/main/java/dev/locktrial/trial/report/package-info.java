@@ -1,0 +1,5 @@
+/** The results folder, and the results as JSON, text and HTML. */
+@NullMarked
+package dev.locktrial.trial.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,71 @@
+package dev.locktrial.trial.run;
+
+import dev.locktrial.inventory.Counts;
+import dev.locktrial.inventory.Stock;
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.trial.fault.Fault;
+import dev.locktrial.trial.fault.Faults;
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.HistoryWriter;
+import dev.locktrial.trial.stage.Crew;
+import dev.locktrial.trial.stage.Stage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Plays one cell on fresh servers and saves its history. It judges nothing. */
+record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<String> progress) {
+  /** More than any run can sell, so that every hold writes. */
+  private static final long STOCK = 1_000_000_000;
+
+  void saveTo(Path file) throws IOException, InterruptedException {
+    Fault fault = cell.fault();
+    Files.createDirectories(Objects.requireNonNull(file.getParent()));
+    try (HistoryWriter history = new HistoryWriter(file)) {
+      history.write(
+          new Event.Started(
+              System.nanoTime(), Event.TRIAL, fault.breaksSomething(), fault.term().toMillis()));
+      try (Cluster started = cell.subject().cluster().map(Supplier::get).orElse(null)) {
+        Optional<Cluster> cluster = Optional.ofNullable(started);
+        Optional<String> unmet = fault.need().unmetBy(cluster);
+        if (unmet.isPresent()) {
+          history.write(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, unmet.get()));
+        } else {
+          sell(cluster, history);
+        }
+      } catch (RuntimeException e) {
+        String reason = Objects.requireNonNullElse(e.getMessage(), e.toString());
+        history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, reason));
+      }
+      history.end();
+    }
+  }
+
+  private void sell(Optional<Cluster> cluster, HistoryWriter history) throws InterruptedException {
+    Duration term = cell.fault().term();
+    String item = cell.subject().name() + "." + cell.fault().name();
+    Stage.Setting setting = new Stage.Setting(cell.subject(), cluster, term, stockUrl, item);
+    try (Stock stock = Stock.connect(stockUrl)) {
+      stock.restock(item, STOCK);
+      history.write(counted(stock.remaining(item)));
+      try (Stage stage = new Stage(setting, crew, history)) {
+        stage.open();
+        cell.fault().strike(stage, new Random(seed), progress);
+        // Whether sales resume is for the checkers to say.
+        stage.awaitTurns(Faults.patience(term));
+        stage.finish();
+      }
+      history.write(counted(stock.remaining(item)));
+    }
+  }
+
+  private static Event counted(Counts counts) {
+    return new Event.Counted(System.nanoTime(), Event.TRIAL, counts.plain(), counts.fenced());
+  }
+}

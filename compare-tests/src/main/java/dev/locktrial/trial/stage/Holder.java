@@ -1,0 +1,44 @@
+package dev.locktrial.trial.stage;
+
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.worker.Order;
+import java.time.Duration;
+
+/** A holder that has read the stock and had its last look at the lock, and waits to write. */
+public final class Holder {
+  private final Worker worker;
+  private final Event.Parked parked;
+  private final Journal journal;
+
+  Holder(Worker worker, Event.Parked parked, Journal journal) {
+    this.worker = worker;
+    this.parked = parked;
+    this.journal = journal;
+  }
+
+  public Worker worker() {
+    return worker;
+  }
+
+  public String hold() {
+    return parked.hold();
+  }
+
+  /** Waits until someone else has sold, and returns whether that happened in time. */
+  public boolean awaitSuccessor(Duration limit) throws InterruptedException {
+    return journal.await(limit, () -> journal.soldAfter(parked.t()));
+  }
+
+  /** Whether the lock has told it that it is no longer the holder. */
+  public boolean knowsOfLoss() {
+    return journal
+        .latest(worker.name(), Event.Checked.class)
+        .filter(look -> !look.valid())
+        .isPresent();
+  }
+
+  /** Lets it write. */
+  public void proceed() {
+    worker.process.send(new Order.Proceed());
+  }
+}

@@ -1,0 +1,60 @@
+package dev.locktrial.trial.stage;
+
+import dev.locktrial.testkit.Route;
+import dev.locktrial.trial.history.Event;
+import java.util.Optional;
+
+/** One process's part in a cell, with its own route to the servers. */
+public final class Worker {
+  private final String name;
+  private final Optional<Route> route;
+  private final Journal journal;
+  final WorkerProcess process;
+  private boolean alive = true;
+
+  Worker(String name, WorkerProcess process, Optional<Route> route, Journal journal) {
+    this.name = name;
+    this.process = process;
+    this.route = route;
+    this.journal = journal;
+    process.listen(journal::record);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Route route() {
+    return route.orElseThrow();
+  }
+
+  public void pause() {
+    process.pause();
+  }
+
+  public void resume() {
+    process.resume();
+  }
+
+  /** Sends SIGKILL and records it. */
+  public void kill() {
+    // A store may free the lock the instant that the process dies, so a stamp taken afterwards
+    // could fall inside the successor's hold. The worker may also outlive a stamp taken before.
+    long before = System.nanoTime();
+    alive = false;
+    process.kill();
+    journal.record(new Event.Killed(Math.max(before, journal.lastStamp(name)), name));
+  }
+
+  boolean isAlive() {
+    return alive;
+  }
+
+  boolean has(Class<? extends Event> kind) {
+    return journal.latest(name, kind).isPresent();
+  }
+
+  void closeRoute() {
+    route.ifPresent(Route::close);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.locktrial.trial.stage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.locktrial.testkit.ChildProcess;
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.JsonLines;
+import dev.locktrial.trial.worker.Order;
+import dev.locktrial.trial.worker.WorkerMain;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A worker's JVM, which takes orders and whose events go to whoever listens at the time. */
+final class WorkerProcess {
+  private final ChildProcess child = ChildProcess.start(command());
+  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+  private volatile Consumer<Event> listener = event -> {};
+  private volatile boolean killed;
+
+  private WorkerProcess() {}
+
+  static WorkerProcess start() {
+    WorkerProcess process = new WorkerProcess();
+    Thread reader = new Thread(process::relay, "worker-" + process.child.pid());
+    reader.setDaemon(true);
+    reader.start();
+    return process;
+  }
+
+  void listen(Consumer<Event> listener) {
+    this.listener = listener;
+  }
+
+  void send(Order order) {
+    try {
+      child.stdin().write(Order.LINES.format(order).getBytes(UTF_8));
+      child.stdin().flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException("a worker has ended unexpectedly", e);
+    }
+  }
+
+  void pause() {
+    child.pause();
+  }
+
+  void resume() {
+    child.resume();
+  }
+
+  /** Returns once the process is dead and the listener has had all that it wrote. */
+  void kill() {
+    killed = true;
+    child.kill();
+    drained.join();
+  }
+
+  private void relay() {
+    String ending = "a worker has ended unexpectedly";
+    try (BufferedReader in = new BufferedReader(new InputStreamReader(child.stdout(), UTF_8))) {
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        listener.accept(JsonLines.EVENTS.parse(line));
+      }
+    } catch (IOException | RuntimeException e) {
+      // Events may have been lost, which even a kill does not excuse.
+      killed = false;
+      ending = "a worker's events could not be recorded: " + e;
+    }
+    try {
+      if (!killed) {
+        listener.accept(new Event.Aborted(System.nanoTime(), Event.TRIAL, ending));
+      }
+    } finally {
+      drained.complete(null);
+    }
+  }
+
+  /** Tuned to start cheaply, since starting workers is most of the trial's use of the cores. */
+  private static List<String> command() {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xmx128m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:-UsePerfData",
+        "-XX:+ExitOnOutOfMemoryError",
+        // Standard output is for events alone.
+        "-XX:+DisplayVMOutputToStderr",
+        "-Xlog:disable",
+        "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + System.getProperty("locktrial.log", "off"),
+        "-cp",
+        System.getProperty("java.class.path"),
+        WorkerMain.class.getName());
+  }
+}

@@ -1,0 +1,34 @@
+package dev.locktrial.trial.worker;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.locktrial.trial.history.JsonLines;
+
+/** What the trial tells a worker. The worker answers with events. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "order")
+public sealed interface Order {
+  JsonLines<Order> LINES = new JsonLines<>(Order.class);
+
+  /**
+   * Connect as the named worker, and report {@code joined}.
+   *
+   * @param lock the name of a {@link TrialLock} class
+   */
+  record Join(
+      String worker, String lock, String lockUrl, long termMillis, String stockUrl, String item)
+      implements Order {}
+
+  /** Start buying. */
+  record Buy() implements Order {}
+
+  /** Stop the next holder just before its write, and report {@code parked}. */
+  record Park() implements Order {}
+
+  /** Let the parked holder write. */
+  record Proceed() implements Order {}
+
+  /** Collect garbage, and report {@code heap}. */
+  record Weigh() implements Order {}
+
+  /** Finish the purchases under way, disconnect, and report {@code left}. */
+  record Leave() implements Order {}
+}

@@ -1,0 +1,118 @@
+package dev.locktrial.trial.worker;
+
+import dev.locktrial.Guarantees;
+import dev.locktrial.inventory.Purchase;
+import dev.locktrial.inventory.Stock;
+import dev.locktrial.trial.history.Event;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+
+/** A worker's part in one cell: its lock, its stock, and the threads that buy. */
+final class Shift {
+  /** More than one, so that a lock's hand-off between local threads is on trial too. */
+  private static final int BUYERS = 2;
+
+  private static final Duration WAIT = Duration.ofSeconds(1);
+  private static final Duration REST_AFTER_FAILURE = Duration.ofMillis(50);
+
+  private final Order.Join order;
+  private final Consumer<Event> report;
+  private final TrialLock lock;
+  private final Stock stock;
+  private final Parking parking = new Parking();
+  private final AtomicLong holds = new AtomicLong();
+  private final List<Thread> buyers = new ArrayList<>();
+  private volatile boolean leaving;
+
+  Shift(Order.Join order, Consumer<Event> report) throws Exception {
+    this.order = order;
+    this.report = report;
+    lock = Class.forName(order.lock()).asSubclass(TrialLock.class).getConstructor().newInstance();
+    lock.connect(order.lockUrl(), Duration.ofMillis(order.termMillis()));
+    stock = Stock.connect(order.stockUrl());
+    // Loads the client's classes now, so that doing so cannot use up the first hold's term.
+    stock.remaining(order.item());
+    Optional<Guarantees> declared = lock.guarantees();
+    report.accept(
+        new Event.Joined(
+            System.nanoTime(),
+            order.worker(),
+            declared.map(Guarantees::exclusiveThrough).orElse(null),
+            declared.map(Guarantees::risingTokensThrough).orElse(null)));
+  }
+
+  /** Carries out an order, and returns whether the shift goes on. */
+  boolean obey(Order next) throws Exception {
+    if (next instanceof Order.Buy) {
+      startBuyers();
+    } else if (next instanceof Order.Park) {
+      parking.catchNextHolder();
+    } else if (next instanceof Order.Proceed) {
+      parking.proceed();
+    } else if (next instanceof Order.Weigh) {
+      weigh();
+    } else if (next instanceof Order.Leave) {
+      leave();
+    } else {
+      throw new IllegalStateException("A worker that has joined cannot " + next);
+    }
+    return !leaving;
+  }
+
+  private void startBuyers() {
+    for (int i = 0; i < BUYERS; i++) {
+      Thread buyer = new Thread(this::buyUntilLeaving, "buyer-" + i);
+      buyers.add(buyer);
+      buyer.start();
+    }
+  }
+
+  private void buyUntilLeaving() {
+    Purchase purchase = new Purchase(stock, order.item());
+    while (!leaving) {
+      try {
+        long since = System.nanoTime();
+        Optional<TrialLock.Held> held = lock.tryAcquire(order.item(), WAIT);
+        if (held.isPresent()) {
+          String hold = order.worker() + "-" + holds.incrementAndGet();
+          new Visit(order.worker(), hold, held.get(), parking, report).buy(purchase, since);
+        }
+      } catch (Exception e) {
+        report.accept(new Event.Failed(System.nanoTime(), order.worker(), e.toString()));
+        LockSupport.parkNanos(REST_AFTER_FAILURE.toNanos());
+      }
+    }
+  }
+
+  private void weigh() {
+    System.gc();
+    // As the collector left it: the buyers have been allocating since.
+    long bytes =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .map(MemoryPoolMXBean::getCollectionUsage)
+            .filter(Objects::nonNull)
+            .mapToLong(MemoryUsage::getUsed)
+            .sum();
+    report.accept(new Event.Heap(System.nanoTime(), order.worker(), bytes));
+  }
+
+  private void leave() throws Exception {
+    leaving = true;
+    parking.proceed();
+    for (Thread buyer : buyers) {
+      buyer.join();
+    }
+    lock.close();
+    stock.close();
+    report.accept(new Event.Left(System.nanoTime(), order.worker()));
+  }
+}

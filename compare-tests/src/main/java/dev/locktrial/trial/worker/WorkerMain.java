@@ -1,0 +1,63 @@
+package dev.locktrial.trial.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.JsonLines;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+
+/** A worker process. It reads orders from standard input and writes events to standard output. */
+public final class WorkerMain {
+  /** Unbuffered, so that an event has left the process before the step after it begins. */
+  private final OutputStream events = new FileOutputStream(FileDescriptor.out);
+
+  private volatile String name = "idle";
+
+  private WorkerMain() {}
+
+  public static void main(String[] args) {
+    // Whatever a lock on trial prints must not be taken for an event.
+    System.setOut(System.err);
+    WorkerMain worker = new WorkerMain();
+    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> worker.abort(error));
+    try {
+      worker.obey(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
+    } catch (Exception | LinkageError e) {
+      worker.abort(e);
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  private void obey(BufferedReader orders) throws Exception {
+    Shift shift = null;
+    for (String line = orders.readLine(); line != null; line = orders.readLine()) {
+      Order order = Order.LINES.parse(line);
+      if (order instanceof Order.Join join) {
+        name = join.worker();
+        shift = new Shift(join, this::report);
+      } else if (shift != null && !shift.obey(order)) {
+        shift = null;
+      }
+    }
+  }
+
+  private void abort(Throwable error) {
+    report(new Event.Aborted(System.nanoTime(), name, name + " failed with " + error));
+  }
+
+  private void report(Event event) {
+    byte[] line = JsonLines.EVENTS.format(event).getBytes(UTF_8);
+    try {
+      synchronized (events) {
+        events.write(line);
+      }
+    } catch (IOException trialHasGone) {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

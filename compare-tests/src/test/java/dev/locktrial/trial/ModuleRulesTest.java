@@ -1,0 +1,109 @@
+package dev.locktrial.trial;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ModuleRulesTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.locktrial");
+
+  private static final String[] API = {
+    "dev.locktrial",
+    "dev.locktrial.engine..",
+    "dev.locktrial.fence..",
+    "dev.locktrial.memory..",
+    "dev.locktrial.spi.."
+  };
+
+  @Test
+  void modulesDependOnlyOnThoseBelowThem() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .ensureAllClassesAreContainedInArchitecture()
+        .layer("api")
+        .definedBy(API)
+        .layer("redis")
+        .definedBy("dev.locktrial.redis..")
+        .layer("zookeeper")
+        .definedBy("dev.locktrial.zookeeper..")
+        .layer("jdbc")
+        .definedBy("dev.locktrial.jdbc..")
+        .layer("testkit")
+        .definedBy("dev.locktrial.testkit..")
+        .layer("inventory")
+        .definedBy("dev.locktrial.inventory..")
+        .layer("trial")
+        .definedBy("dev.locktrial.trial..")
+        .whereLayer("api")
+        .mayNotAccessAnyLayer()
+        .whereLayer("redis")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("zookeeper")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("jdbc")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("testkit")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("trial")
+        .mayNotBeAccessedByAnyLayer()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theApiNeedsOnlyJspecifyAndSlf4j() {
+    String[] allowed =
+        Stream.concat(
+                Stream.of(API), Stream.of("java..", "javax..", "org.jspecify..", "org.slf4j.."))
+            .toArray(String[]::new);
+    classes()
+        .that()
+        .resideInAnyPackage(API)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void otherModulesReachTheEngineOnlyThroughTheApiAndTheSpi() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(API)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.locktrial.engine..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void checkersSeeNothingOfTheTrialButTheHistory() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..trial.check..", "..trial.history..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "..trial.stage..",
+            "..trial.fault..",
+            "..trial.run..",
+            "..trial.worker..",
+            "..trial.report..",
+            "..testkit..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theTrialsPackagesFormNoCycle() {
+    slices().matching("dev.locktrial.trial.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+}
