@@ -25,6 +25,7 @@ final class Bid {
   private boolean inStore;
   private int failures;
   private StoreLine.@Nullable Answer last;
+  private StoreLine.@Nullable Answer won;
   private Scheduler.@Nullable Timer rest;
 
   Bid(Claim claim, StoreLine line, Runnable wake) {
@@ -41,6 +42,7 @@ final class Bid {
   /** Distrusts the reply that is on its way, because the store has revoked this claim since. */
   void spoil() {
     spoiled = inFlight != null;
+    won = null;
   }
 
   boolean isAsking() {
@@ -65,18 +67,15 @@ final class Bid {
     return inFlight;
   }
 
-  /** Takes in an answer, and returns the grant if it is one that can still be used. */
-  Reply.@Nullable Granted answered(StoreLine.Answer answer) {
+  /** Takes in the answer to the request that was on its way. */
+  void answered(StoreLine.Answer answer) {
     boolean leftQueue = inFlight == Operation.TRY;
     inFlight = null;
     last = answer;
     Reply reply = answer.reply();
-    if (reply instanceof Reply.Granted granted
-        && !spoiled
-        && line.now() - Grant.validUntil(answer.sentAt(), line) < 0) {
-      return granted;
-    }
-    if (reply instanceof Reply.Busy busy) {
+    if (reply instanceof Reply.Granted && !spoiled && isFresh(answer)) {
+      won = answer;
+    } else if (reply instanceof Reply.Busy busy) {
       inStore = !leftQueue;
       due |= leftQueue;
       restFor(busy.retryAfter());
@@ -85,7 +84,26 @@ final class Bid {
     } else {
       rest = line.at(line.retryTime(++failures), wake);
     }
-    return null;
+  }
+
+  /** Takes in a grant that came unasked. One with under half its term left is asked for anew. */
+  void offer(StoreLine.Answer grant) {
+    if (line.now() - grant.sentAt() < line.termNanos() / 2) {
+      won = grant;
+    } else {
+      wake();
+    }
+  }
+
+  /**
+   * A grant that can still be used. It waits for any request, which a release must not overtake.
+   */
+  StoreLine.@Nullable Answer winningAnswer() {
+    return inFlight == null && won != null && isFresh(won) ? won : null;
+  }
+
+  private boolean isFresh(StoreLine.Answer grant) {
+    return line.now() - Grant.validUntil(grant.sentAt(), line) < 0;
   }
 
   /** Whether the last answer was "busy", to a request sent at or after the given time. */

@@ -1,5 +1,6 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.StoreEvents;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +22,14 @@ final class ClaimDirectory implements StoreEvents {
     Gate gate = gates.get(claimId);
     if (gate != null) {
       gate.wake();
+    }
+  }
+
+  @Override
+  public void granted(String claimId, Reply.Granted grant, long askedAt) {
+    Gate gate = gates.get(claimId);
+    if (gate != null) {
+      gate.offer(claimId, new StoreLine.Answer(askedAt, grant, null));
     }
   }
 

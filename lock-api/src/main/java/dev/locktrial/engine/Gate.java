@@ -129,6 +129,17 @@ final class Gate {
         });
   }
 
+  /** The store has granted a waiting claim unasked. */
+  void offer(String claimId, StoreLine.Answer answer) {
+    change(
+        () -> {
+          if (bid != null && bid.claim.id().equals(claimId)) {
+            bid.offer(answer);
+            accept(bid);
+          }
+        });
+  }
+
   /** The store says that a claim's grant is gone. */
   void revoke(String claimId, String reason) {
     Grant revoked;
@@ -239,11 +250,20 @@ final class Gate {
     retired.complete(null);
   }
 
-  private void answered(Bid asked, StoreLine.Answer answer) {
-    Reply.Granted granted = asked.answered(answer);
-    if (granted != null) {
+  /** Turns the bid into a grant, if it has won one. */
+  private boolean accept(Bid asked) {
+    StoreLine.Answer won = asked.winningAnswer();
+    if (won != null && won.reply() instanceof Reply.Granted granted) {
+      asked.stopResting();
       bid = null;
-      grant = new Grant(asked.claim, granted.sequence(), answer.sentAt(), line, this::lost);
+      grant = new Grant(asked.claim, granted.sequence(), won.sentAt(), line, this::lost);
+    }
+    return bid == null;
+  }
+
+  private void answered(Bid asked, StoreLine.Answer answer) {
+    asked.answered(answer);
+    if (accept(asked)) {
       return;
     }
     // The last waiter leaves only once its claim has left the store's queue, where it would block

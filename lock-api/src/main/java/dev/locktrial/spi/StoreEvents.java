@@ -5,6 +5,13 @@ public interface StoreEvents {
   /** The waiting claim may now be granted. Unknown ids are ignored. */
   void wake(String claimId);
 
+  /**
+   * A release has passed the lock straight to the waiting claim.
+   *
+   * @param askedAt a time on the scheduler's clock from which the grant lasts a whole term
+   */
+  void granted(String claimId, Reply.Granted grant, long askedAt);
+
   /** Wake-ups may have been missed, so every waiting claim should ask again. */
   void wakeAll();
 

@@ -15,11 +15,15 @@ public final class Subscriber implements AutoCloseable {
   public static final Duration QUICK_POLL = Duration.ofMillis(25);
 
   private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
+  private static final long NANOS_PER_STAMP = 1_000_000;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
 
   /** A connection on which wake-ups arrive. */
   public interface Feed {
-    /** Blocks until there are claims to wake, and returns their ids. */
+    /**
+     * Blocks until there are messages. Each is the id of a claim to wake or, for one that has been
+     * granted, "id sequence stamp".
+     */
     List<String> next() throws Exception;
 
     /** Closes the connection at once, and makes a running {@link #next} fail. Idempotent. */
@@ -34,6 +38,7 @@ public final class Subscriber implements AutoCloseable {
 
   private final StoreContext context;
   private final Source source;
+  private final long origin;
   private volatile @Nullable Feed feed;
   private @Nullable Thread thread;
   private boolean closed;
@@ -41,6 +46,7 @@ public final class Subscriber implements AutoCloseable {
   public Subscriber(StoreContext context, Source source) {
     this.context = context;
     this.source = source;
+    this.origin = context.scheduler().now() - NANOS_PER_STAMP;
   }
 
   /** Makes sure that a waiter who got this reply learns of a release, by push or by polling. */
@@ -55,6 +61,15 @@ public final class Subscriber implements AutoCloseable {
       }
     }
     return new Reply.Busy(QUICK_POLL);
+  }
+
+  /**
+   * A positive number for a store to keep with a waiting claim, and to send back if it passes the
+   * lock to that claim. It says when the claim last asked, which is when its term began. It is zero
+   * while no message could arrive.
+   */
+  public long stamp() {
+    return feed == null ? 0 : (context.scheduler().now() - origin) / NANOS_PER_STAMP;
   }
 
   /** Drops the connection and makes another. A silent one would never fail by itself. */
@@ -96,12 +111,22 @@ public final class Subscriber implements AutoCloseable {
     try {
       context.events().wakeAll();
       while (!isClosed()) {
-        open.next().forEach(context.events()::wake);
+        open.next().forEach(this::deliver);
       }
     } finally {
       feed = null;
       open.close();
       context.events().wakeAll();
+    }
+  }
+
+  private void deliver(String message) {
+    String[] parts = message.split(" ", -1);
+    if (parts.length == 3) {
+      long askedAt = origin + Long.parseLong(parts[2]) * NANOS_PER_STAMP;
+      context.events().granted(parts[0], new Reply.Granted(Long.parseLong(parts[1])), askedAt);
+    } else {
+      context.events().wake(parts[0]);
     }
   }
 

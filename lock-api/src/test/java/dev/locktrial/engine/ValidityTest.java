@@ -112,6 +112,36 @@ class ValidityTest extends EngineFixture {
   }
 
   @Test
+  void aGrantThatIsPassedOnNeedsNoRequestAndCountsFromWhenTheClaimLastAsked() {
+    long askedAt = clock.now();
+    CompletableFuture<Lease> pending = lock.acquireAsync(LONG);
+    ScriptedStore.Call asking = store.expect(QUEUE);
+    clock.pause(400);
+    store.context.events().granted(asking.claimId(), new Reply.Granted(3), askedAt);
+    asking.answer(BUSY);
+    Lease lease = result(pending);
+    assertThat(store.calls).isEmpty();
+    clock.pause(9099);
+    assertThat(lease.isValid()).isTrue();
+    clock.pause(1);
+    assertThat(lease.isValid()).isFalse();
+  }
+
+  @Test
+  void newsOfAnOldGrantIsNotTakenForANewOne() {
+    long askedAt = clock.now();
+    CompletableFuture<Lease> pending = lock.acquireAsync(LONG);
+    store.expect(QUEUE).answer(BUSY);
+    clock.pause(11_000);
+    clock.advance(0);
+    ScriptedStore.Call again = store.expect(QUEUE);
+    again.answer(BUSY);
+    store.context.events().granted(again.claimId(), new Reply.Granted(3), askedAt);
+    store.expect(QUEUE).answer(new Reply.Granted(8));
+    assertThat(result(pending).fencingToken()).isEqualTo(8 << 10);
+  }
+
+  @Test
   void aListenerRunsEvenIfItComesLateOrAnotherOneThrows() {
     Lease lease = granted(1);
     lease.onLost(

@@ -50,12 +50,22 @@ final class Database {
   }
 
   DataSource dataSource(Duration timeout) {
-    Properties timed = new Properties();
+    return dataSource(timeout, new Properties());
+  }
+
+  /** Opens a connection that only listens. A socket factory of the user's own takes precedence. */
+  Session openListener(Duration timeout) throws SQLException {
+    Properties defaults = new Properties();
+    PGProperty.SOCKET_FACTORY.set(defaults, PromptSockets.class.getName());
+    return Session.onPrimary(dataSource(timeout, defaults).getConnection(), timeout);
+  }
+
+  private DataSource dataSource(Duration timeout, Properties defaults) {
     int seconds = (int) Math.max(1, timeout.toSeconds() / hosts);
-    PGProperty.CONNECT_TIMEOUT.set(timed, seconds);
-    PGProperty.SOCKET_TIMEOUT.set(timed, seconds);
-    timed.putAll(properties);
-    return new SimpleDriverDataSource(new Driver(), url, timed);
+    PGProperty.CONNECT_TIMEOUT.set(defaults, seconds);
+    PGProperty.SOCKET_TIMEOUT.set(defaults, seconds);
+    defaults.putAll(properties);
+    return new SimpleDriverDataSource(new Driver(), url, defaults);
   }
 
   /** Opens a connection for long use. It is not pooled, so no pool's back-off delays a failover. */

@@ -75,7 +75,7 @@ final class LeaseTableStore implements Store {
     boolean ready = false;
     try {
       schema.ensure(session);
-      LeaseTableWire wire = new LeaseTableWire(session, schema, context, sitOut);
+      LeaseTableWire wire = new LeaseTableWire(session, schema, context, sitOut, wakeUps::stamp);
       // An empty batch checks the role's rights, and starts any sit-out.
       wire.exchange(List.of(), timeout);
       // Whatever broke the last connection may have silenced the listener too.

@@ -4,16 +4,21 @@ import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.StoreContext;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /** Runs each batch as one call of the stored procedure, and so as one commit. */
 final class LeaseTableWire implements Lane.Wire<Request> {
@@ -21,19 +26,29 @@ final class LeaseTableWire implements Lane.Wire<Request> {
   private final StoreContext context;
   private final long sitOutMillis;
   private final String call;
+  private final LongSupplier stamp;
 
-  LeaseTableWire(Session session, LeaseSchema schema, StoreContext context, Duration sitOut) {
+  LeaseTableWire(
+      Session session,
+      LeaseSchema schema,
+      StoreContext context,
+      Duration sitOut,
+      LongSupplier stamp) {
+    this.stamp = stamp;
     this.session = session;
     this.context = context;
     this.sitOutMillis = sitOut.toMillis();
     this.call =
-        schema.qualify("call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, null, null, null)");
+        schema.qualify(
+            "call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, ?, null, null, null, null)");
     // A commit whose wait for a synchronous standby was cancelled succeeds with a warning.
     session.failOnWarnings();
   }
 
   @Override
   public List<Reply> exchange(List<Request> batch, Duration timeout) throws SQLException {
+    long[] stamps = new long[batch.size()];
+    Arrays.fill(stamps, stamp.getAsLong());
     session.setTimeout(timeout);
     return session.query(
         call,
@@ -45,7 +60,8 @@ final class LeaseTableWire implements Lane.Wire<Request> {
         column(batch, request -> request.operation().name()),
         column(batch, request -> request.claim().key()),
         column(batch, request -> request.claim().id()),
-        column(batch, request -> request.claim().mode().code()));
+        column(batch, request -> request.claim().mode().code()),
+        stamps);
   }
 
   @Override
@@ -55,8 +71,10 @@ final class LeaseTableWire implements Lane.Wire<Request> {
 
   private static List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
     Duration sitOut = Duration.ofMillis(row.getLong(1));
-    Set<String> held = new HashSet<>(Arrays.asList((String[]) row.getArray(2).getArray()));
-    Iterator<Long> admissions = Arrays.asList((Long[]) row.getArray(3).getArray()).iterator();
+    Set<Object> held = new HashSet<>(elements(row, 2));
+    Map<Object, Object> admissions = new HashMap<>();
+    Iterator<Object> results = elements(row, 4).iterator();
+    elements(row, 3).forEach(id -> admissions.put(id, results.next()));
     List<Reply> replies = new ArrayList<>(batch.size());
     for (Request request : batch) {
       replies.add(
@@ -64,11 +82,17 @@ final class LeaseTableWire implements Lane.Wire<Request> {
             case RENEW, RELEASE -> Reply.Found.of(held.contains(request.claim().id()));
             case QUEUE, TRY ->
                 sitOut.isZero()
-                    ? Reply.ofAdmission(admissions.next())
+                    ? Reply.ofAdmission(
+                        (Long) Objects.requireNonNull(admissions.get(request.claim().id())))
                     : StoreContext.sittingOut("PostgreSQL", sitOut);
           });
     }
     return replies;
+  }
+
+  private static List<Object> elements(ResultSet row, int column) throws SQLException {
+    Array array = row.getArray(column);
+    return array == null ? List.of() : Arrays.asList((Object[]) array.getArray());
   }
 
   private static String[] column(List<Request> batch, Function<Request, String> field) {

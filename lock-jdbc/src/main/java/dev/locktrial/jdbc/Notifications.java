@@ -17,7 +17,7 @@ final class Notifications implements Subscriber.Feed {
 
   static Notifications open(Database database, String serviceId, Duration timeout)
       throws SQLException {
-    Session session = database.open(timeout);
+    Session session = database.openListener(timeout);
     try {
       session.execute("listen locktrial_" + serviceId);
       session.setTimeout(Duration.ZERO);

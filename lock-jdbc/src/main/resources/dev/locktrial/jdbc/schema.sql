@@ -21,6 +21,7 @@ begin
     mode       text not null,
     position   bigint not null,
     token      bigint,
+    stamp      bigint not null,
     arrived_at timestamptz not null,
     expires_at timestamptz not null,
     primary key (key, id)
@@ -43,11 +44,64 @@ begin
     on conflict do nothing
   $$;
 
+  -- The admission rule, for a claim on a lock that has other rows. It returns the token, or minus
+  -- the milliseconds until the claim in front expires.
+  create function ${schema}.locktrial_admit(
+    lock_key text, claim text, claim_mode text, claim_stamp bigint, stays boolean,
+    moment timestamptz, term interval, base bigint) returns bigint
+  language plpgsql as $$
+  declare
+    first record;
+    admitted boolean;
+    drawn bigint := nextval('${schema}.locktrial_sequence');
+  begin
+    delete from ${schema}.locktrial_claim where key = lock_key and expires_at <= moment;
+    select id, position, expires_at into first
+    from ${schema}.locktrial_claim where key = lock_key order by position limit 1;
+    admitted := not found or first.id = claim;
+    if admitted or stays then
+      -- The sweep takes no key's lock, so it may remove a first row just as it is admitted. That
+      -- row must come back in first place, or the next in line would be admitted too.
+      insert into ${schema}.locktrial_claim
+      values (lock_key, claim, claim_mode, case when first.id = claim then first.position else drawn end,
+              case when admitted then base + drawn end, claim_stamp, moment, moment + term)
+      on conflict (key, id) do update
+      set token = excluded.token, stamp = excluded.stamp, expires_at = excluded.expires_at;
+    else
+      delete from ${schema}.locktrial_claim where key = lock_key and id = claim;
+    end if;
+    return case when admitted then base + drawn
+                else -ceil(extract(epoch from first.expires_at - moment) * 1000) end;
+  end $$;
+
+  -- Tells the first waiter that the lock is free or, saving it a commit, that the lock is now its
+  -- own. With a synchronous standby it must ask, since it could not see a cancelled wait for that.
+  create function ${schema}.locktrial_call_next(
+    lock_key text, moment timestamptz, base bigint, may_grant boolean) returns boolean
+  language plpgsql as $$
+  declare
+    first record;
+    message text;
+  begin
+    select id, token, stamp into first from ${schema}.locktrial_claim
+    where key = lock_key and expires_at > moment order by position limit 1;
+    if not found or first.token is not null then
+      return false;
+    end if;
+    if may_grant and first.stamp > 0 and current_setting('synchronous_standby_names') = '' then
+      update ${schema}.locktrial_claim set token = base + nextval('${schema}.locktrial_sequence')
+      where key = lock_key and id = first.id
+      returning concat_ws(' ', id, token, stamp) into message;
+    end if;
+    -- Notifying takes a server-wide lock through the commit, so it is done only for a waiter.
+    return pg_notify('locktrial_' || split_part(first.id, '-', 1), coalesce(message, first.id)) is not null;
+  end $$;
+
   -- Carries out a batch. The planner settings keep every plan on the index however small the table
   -- was when it was made; index scans also clear the dead entries that short holds leave behind.
   create function ${schema}.locktrial_batch(
-    service text, term interval, sit_out interval, verbs text[], keys text[], ids text[], modes text[],
-    out sitting_out_ms bigint, out held_ids text[], out admissions bigint[])
+    term interval, sit_out interval, verbs text[], keys text[], ids text[], modes text[], stamps bigint[],
+    out sitting_out_ms bigint, out held_ids text[], out asking_ids text[], out admissions bigint[])
   language plpgsql
   set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off
   set enable_mergejoin = off set plan_cache_mode = force_generic_plan set jit = off
@@ -56,31 +110,30 @@ begin
     moment timestamptz;
     began timestamptz;
     base bigint;
+    awaited text[];
+    lock_key text;
+    asks boolean := verbs && '{QUEUE,TRY}';
+    ignored boolean;
   begin
-    -- A commit can hang on a synchronous standby. The service's lock then stops its retries from
-    -- filling the server with hung sessions. The others are taken in one order, so never deadlock.
-    perform pg_advisory_xact_lock(1280001601, hashtext(service));
-    perform pg_advisory_xact_lock(1280001602, hash)
-    from (select distinct hashtext(key) as hash from unnest(keys) key order by 1) hashes;
+    -- Locks are taken in one order, so batches never deadlock.
+    if cardinality(keys) = 1 then
+      ignored := pg_advisory_xact_lock(1280001602, hashtext(keys[1])) is null;
+    else
+      perform pg_advisory_xact_lock(1280001602, hash)
+      from (select distinct hashtext(key) as hash from unnest(keys) key order by 1) hashes;
+    end if;
     moment := clock_timestamp();
-    sitting_out_ms := 0;
-    held_ids := '{}';
-    admissions := '{}';
 
     if 'RELEASE' = any (verbs) then
       with gone as (
         delete from ${schema}.locktrial_claim c
         using unnest(verbs, keys, ids) r (verb, key, id)
         where r.verb = 'RELEASE' and c.key = r.key and c.id = r.id
-        returning c.id, c.token is not null and c.expires_at > moment as held)
-      select coalesce(array_agg(id), '{}') into held_ids from gone where held;
-
-      -- Notifying takes a server-wide lock through the commit, so it is done only for a waiter.
-      perform pg_notify('locktrial_' || split_part(first.id, '-', 1), first.id)
-      from unnest(verbs, keys) r (verb, key),
-           lateral (select c.id, c.token from ${schema}.locktrial_claim c
-                    where c.key = r.key and c.expires_at > moment order by c.position limit 1) first
-      where r.verb = 'RELEASE' and first.token is null;
+        returning c.id, c.key, c.token is not null and c.expires_at > moment as held)
+      select array_agg(id) filter (where held),
+             array_agg(key) filter (where exists (
+               select from ${schema}.locktrial_claim c where c.key = gone.key and c.id <> gone.id offset 0))
+      into held_ids, awaited from gone;
     end if;
 
     if 'RENEW' = any (verbs) then
@@ -93,44 +146,44 @@ begin
       select held_ids || array_agg(id) into held_ids from renewed;
     end if;
 
-    if verbs && array['QUEUE', 'TRY'] or cardinality(verbs) = 0 then
-      select since, token_base into began, base from ${schema}.locktrial_epoch where only_row;
-      if not found then
-        perform ${schema}.locktrial_begin_epoch(moment);
-        select since, token_base into strict began, base from ${schema}.locktrial_epoch;
-      end if;
-      if sit_out > '0' and began + sit_out > moment then
-        sitting_out_ms := ceil(extract(epoch from began + sit_out - moment) * 1000);
-        return;
-      end if;
+    if not asks and awaited is null and cardinality(verbs) > 0 then
+      return;
+    end if;
 
-      delete from ${schema}.locktrial_claim c where c.key = any (keys) and c.expires_at <= moment;
+    select since, token_base into began, base from ${schema}.locktrial_epoch where only_row;
+    if not found then
+      perform ${schema}.locktrial_begin_epoch(moment);
+      select since, token_base into strict began, base from ${schema}.locktrial_epoch;
+    end if;
+    if sit_out > '0' and began + sit_out > moment then
+      sitting_out_ms := ceil(extract(epoch from began + sit_out - moment) * 1000);
+    end if;
 
-      -- An admission is the token, or minus the milliseconds until the claim in front expires.
-      with asked as materialized (
-        select r.*, nextval('${schema}.locktrial_sequence') as drawn, first.expires_at as blocked_until,
-               case when first.id = r.id then first.position end as kept_position,
-               coalesce(first.id = r.id, row_number() over (partition by r.key order by r.n) = 1) as admitted
-        from unnest(verbs, keys, ids, modes) with ordinality r (verb, key, id, mode, n)
-        left join lateral (select c.id, c.position, c.expires_at from ${schema}.locktrial_claim c
-                           where c.key = r.key order by c.position limit 1) first on true
-        where r.verb in ('QUEUE', 'TRY')),
-      -- The sweep below takes no key's lock, so it may remove a first row just as it is admitted.
-      -- That row must come back in first place, or the next in line would be admitted too.
-      staying as (
-        insert into ${schema}.locktrial_claim (key, id, mode, position, token, arrived_at, expires_at)
-        select key, id, mode, coalesce(kept_position, drawn), case when admitted then base + drawn end,
-               moment, moment + term
-        from asked where admitted or verb = 'QUEUE'
-        on conflict (key, id) do update set token = excluded.token, expires_at = excluded.expires_at),
-      leaving as (
-        delete from ${schema}.locktrial_claim c using asked a
-        where not a.admitted and a.verb = 'TRY' and c.key = a.key and c.id = a.id)
-      select coalesce(array_agg(
-               case when admitted then base + drawn
-                    else -ceil(extract(epoch from coalesce(blocked_until, moment) - moment) * 1000)::bigint
-               end order by n), '{}')
-      into admissions from asked;
+    if awaited is not null then
+      foreach lock_key in array awaited loop
+        ignored := ${schema}.locktrial_call_next(lock_key, moment, base, sitting_out_ms is null);
+      end loop;
+    end if;
+
+    if asks and sitting_out_ms is null then
+      -- Locks that have no row, as most do, are granted in one statement.
+      with granted as (
+        insert into ${schema}.locktrial_claim
+        select key, id, mode, drawn, base + drawn, 0, moment, moment + term
+        from (select distinct on (r.key) r.*, nextval('${schema}.locktrial_sequence') as drawn
+              from unnest(verbs, keys, ids, modes) r (verb, key, id, mode)
+              where r.verb in ('QUEUE', 'TRY')
+                and not exists (select from ${schema}.locktrial_claim c where c.key = r.key)) free
+        returning id, token)
+      select array_agg(id), array_agg(token) into asking_ids, admissions from granted;
+
+      for i in 1 .. cardinality(verbs) loop
+        if verbs[i] in ('QUEUE', 'TRY') and (ids[i] = any (asking_ids)) is not true then
+          asking_ids := asking_ids || ids[i];
+          admissions := admissions || ${schema}.locktrial_admit(
+            keys[i], ids[i], modes[i], stamps[i], verbs[i] = 'QUEUE', moment, term, base);
+        end if;
+      end loop;
     end if;
 
     -- Clears what crashed clients left on names that nobody asks for again.
@@ -144,11 +197,12 @@ begin
   -- The entry point. It commits by itself, so no client can stall while the batch holds its locks.
   create procedure ${schema}.locktrial_apply(
     service text, term_ms bigint, sit_out_ms bigint, patience_ms bigint,
-    verbs text[], keys text[], ids text[], modes text[],
-    inout sitting_out_ms bigint, inout held_ids text[], inout admissions bigint[])
+    verbs text[], keys text[], ids text[], modes text[], stamps bigint[],
+    inout sitting_out_ms bigint, inout held_ids text[], inout asking_ids text[], inout admissions bigint[])
   language plpgsql as $$
   declare
-    setting text;
+    result record;
+    ignored text;
   begin
     -- At a stricter level the batch would read a snapshot from before it had its locks.
     if current_setting('transaction_isolation') <> 'read committed' then
@@ -156,11 +210,21 @@ begin
       set transaction isolation level read committed;
     end if;
     -- A cancelled wait for a synchronous standby shows only as a warning, which must get through.
-    setting := set_config('client_min_messages', 'warning', true);
-    setting := set_config('lock_timeout', patience_ms::text, true);
-    select * into sitting_out_ms, held_ids, admissions
-    from ${schema}.locktrial_batch(service, term_ms * interval '1 ms', sit_out_ms * interval '1 ms',
-                                   verbs, keys, ids, modes);
+    ignored := set_config('client_min_messages', 'warning', true)
+               || set_config('lock_timeout', patience_ms::text, true);
+    -- A commit can hang on that standby. This stops a service's retries from filling the server
+    -- with hung sessions.
+    ignored := pg_advisory_xact_lock(1280001601, hashtext(service));
+    result := ${schema}.locktrial_batch(
+      term_ms * interval '1 ms', sit_out_ms * interval '1 ms', verbs, keys, ids, modes, stamps);
+    sitting_out_ms := result.sitting_out_ms;
+    held_ids := result.held_ids;
+    asking_ids := result.asking_ids;
+    admissions := result.admissions;
+    -- Only places in line have changed. A waiter whose place is lost in a crash just asks again.
+    if verbs <@ '{QUEUE,TRY}' and 0 >= all (admissions) then
+      ignored := set_config('synchronous_commit', 'off', true);
+    end if;
     commit;
   end $$;
 

@@ -147,10 +147,8 @@ class SchemaTest {
   private static long queueInSwept(String claim) {
     return Sql.on(POSTGRES)
         .queryForObject(
-            "select admissions[1] from swept.locktrial_batch(?, '1 min', '0', '{QUEUE}', '{phone}', array[?], '{x}')",
-            Long.class,
-            claim,
-            claim);
+            "select admissions[1] from swept.locktrial_batch('1 min', '0', '{QUEUE}', '{phone}', array[?], '{x}', '{0}')",
+            Long.class, claim);
   }
 
   private static String url(String schema) {

@@ -7,12 +7,14 @@ import java.util.Locale;
 /**
  * One command of the lock script.
  *
- * @param number a ticket for {@code QUEUE} and {@code TRY}, a token for the last three verbs, or
- *     zero
+ * @param number a ticket for {@code QUEUE} and {@code TRY}, a stamp for {@code AWAIT}, a token for
+ *     the last three verbs, or zero
  */
 record Command(Verb verb, Claim claim, long number) {
   enum Verb {
     QUEUE,
+    /** As {@code QUEUE}, and a release may pass the lock straight to this claim. */
+    AWAIT,
     TRY,
     RENEW,
     RELEASE,
@@ -26,7 +28,7 @@ record Command(Verb verb, Claim claim, long number) {
     private final String word = name().toLowerCase(Locale.ROOT);
 
     boolean acquires() {
-      return this == QUEUE || this == TRY;
+      return this == QUEUE || this == AWAIT || this == TRY;
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 final class RedisStore implements Store {
   private final Duration term;
   private final Guarantees guarantees;
+  private final Subscriber wakeUps;
   private final List<Shard> shards;
 
   RedisStore(StoreContext context) {
@@ -22,7 +23,7 @@ final class RedisStore implements Store {
     Protections protections = Protections.of(context);
     List<KeySpace> spaces =
         topology.shardTags().stream().map(tag -> KeySpace.of(context.url(), tag)).toList();
-    Subscriber wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
+    wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
     term = context.term();
     guarantees = protections.ofGroup(topology);
     shards =
@@ -43,7 +44,11 @@ final class RedisStore implements Store {
   public CompletableFuture<Reply> send(Request request) {
     // The language specifies String.hashCode, so every client picks the same shard.
     Shard shard = shards.get(Math.floorMod(request.claim().key().hashCode(), shards.size()));
-    return shard.send(Command.of(request, 0), request.deadline(), request.callerWaits());
+    Command command =
+        request.operation() == Request.Operation.QUEUE
+            ? new Command(Command.Verb.AWAIT, request.claim(), wakeUps.stamp())
+            : Command.of(request, 0);
+    return shard.send(command, request.deadline(), request.callerWaits());
   }
 
   @Override

@@ -41,7 +41,7 @@ final class Shard implements AutoCloseable {
 
   CompletableFuture<Reply> send(Command command, long deadline, boolean callerWaits) {
     CompletableFuture<Reply> reply = lane.send(command, deadline, callerWaits);
-    if (command.verb() != Command.Verb.QUEUE) {
+    if (command.verb() != Command.Verb.QUEUE && command.verb() != Command.Verb.AWAIT) {
       return reply;
     }
     return reply.thenApply(

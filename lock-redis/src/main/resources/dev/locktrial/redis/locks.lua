@@ -1,8 +1,8 @@
 -- Carries out a batch of commands on locks.
 --
 -- KEYS[1]  the state hash: format, epoch, since, replicas, sequence
--- KEYS[n]  the lock of command n - 1: a line "id mode token arrived expires" for each claim, the
---          holder first. A waiter's token is 0. Times are milliseconds on this server's clock.
+-- KEYS[n]  the lock of command n - 1: a line "id mode token stamp arrived expires" for each claim,
+--          the holder first. A waiter's token is 0. Times are milliseconds on this server's clock.
 -- ARGV     five settings, then "verb mode id number" for each command
 --
 -- Returns {server time, acknowledgements needed, replicas attached, sit-out left, results...}.
@@ -21,6 +21,7 @@ local now = math.floor(micros / 1000)
 
 local sequence, stored_sequence
 local needed, attached, sitting_out = 0, 0, 0
+local messages = {}
 
 local function count_replicas(info)
   local count = 0
@@ -83,22 +84,37 @@ local function inspect()
   sitting_out = sit_out > 0 and math.max(0, since + sit_out - now) or 0
 end
 
-local function load(key, id)
+local function may_grant()
+  if not sequence then
+    inspect()
+  end
+  return sitting_out == 0 and attached >= needed
+end
+
+local function draw_token()
+  sequence = sequence + 1
+  return string.format('%d', sequence)
+end
+
+-- Fields stay text unless they are compared: formatting numbers is most of what a command costs.
+local now_text, expiry_text = string.format('%d', now), string.format('%d', now + term)
+
+local function load(stored, id)
   local line, position = {}, nil
-  local stored = redis.call('GET', key)
-  if stored then
-    for claim, mode, token, arrived, expires in string.gmatch(stored, '(%S+) (%S+) (%d+) (%d+) (%d+)\n') do
-      expires = tonumber(expires)
-      if expires > now then
-        line[#line + 1] = {id = claim, mode = mode, token = tonumber(token),
-          arrived = tonumber(arrived), expires = expires}
-        if claim == id then
-          position = #line
-        end
+  for claim, mode, token, stamp, arrived, expires in
+      string.gmatch(stored or '', '(%S+) (%S+) (%d+) (%d+) (%d+) (%d+)\n') do
+    if tonumber(expires) > now then
+      line[#line + 1] = {id = claim, mode = mode, token = token, stamp = stamp, arrived = arrived, expires = expires}
+      if claim == id then
+        position = #line
       end
     end
   end
   return line, position
+end
+
+local function row(id, mode, token, stamp, arrived, expires)
+  return id .. ' ' .. mode .. ' ' .. token .. ' ' .. stamp .. ' ' .. arrived .. ' ' .. expires .. '\n'
 end
 
 local function save(key, line)
@@ -106,12 +122,12 @@ local function save(key, line)
     redis.call('DEL', key)
     return
   end
-  local text, last = {}, 0
+  local rows, last = {}, 0
   for i, claim in ipairs(line) do
-    text[i] = string.format('%s %s %d %d %d\n', claim.id, claim.mode, claim.token, claim.arrived, claim.expires)
+    rows[i] = row(claim.id, claim.mode, claim.token, claim.stamp, claim.arrived, claim.expires)
     last = math.max(last, claim.expires)
   end
-  redis.call('SET', key, table.concat(text), 'PX', last - now)
+  redis.call('SET', key, table.concat(rows), 'PX', last - now)
 end
 
 -- Puts a waiter in line. A ticket, which is the same on every node of a quorum, sets its place.
@@ -119,8 +135,8 @@ local function join(line, claim, by_ticket)
   local position = #line + 1
   while by_ticket and position > 1 do
     local ahead = line[position - 1]
-    if ahead.token > 0 or ahead.arrived < claim.arrived
-        or (ahead.arrived == claim.arrived and ahead.id < claim.id) then
+    local lead = claim.arrived - ahead.arrived
+    if ahead.token ~= '0' or lead > 0 or (lead == 0 and ahead.id < claim.id) then
       break
     end
     position = position - 1
@@ -129,27 +145,41 @@ local function join(line, claim, by_ticket)
   return position
 end
 
-local function wake_first(line, except_id)
+-- Tells the first waiter that the lock is free or, saving it a round trip, that the lock is now its
+-- own. With replicas it must ask, because a grant counts only once they have it.
+local function call_next(line, except_id)
   local first = line[1]
-  if first and first.token == 0 and first.id ~= except_id then
-    -- An ACL may forbid this. Waiters then find the lock by polling.
-    redis.pcall('PUBLISH', wake_channel .. string.match(first.id, '^%x+'), first.id)
+  if not first or first.token ~= '0' or first.id == except_id then
+    return
   end
+  local message = first.id
+  if first.stamp ~= '0' and may_grant() and needed == 0 then
+    first.token = draw_token()
+    message = first.id .. ' ' .. first.token .. ' ' .. first.stamp
+  end
+  messages[#messages + 1] = message
 end
 
 -- Returns the token, or minus the time until the claim in front expires.
-local function acquire(key, mode, id, ticket, stays)
-  local line, position = load(key, id)
-  position = position
-    or join(line, {id = id, mode = mode, token = 0, arrived = ticket > 0 and ticket or now}, ticket > 0)
-  line[position].expires = now + term
-  local result = now - line[1].expires
+local function acquire(verb, key, mode, id, number)
+  local token = draw_token()
+  local ticket = verb ~= 'await' and number ~= '0' and number
+  if redis.call('SET', key, row(id, mode, token, '0', ticket or now_text, expiry_text), 'NX', 'PX', ARGV[1]) then
+    return sequence
+  end
+  local line, position = load(redis.call('GET', key), id)
+  position = position or join(line, {id = id, mode = mode, token = '0', arrived = ticket or now_text}, ticket)
+  line[position].expires = expiry_text
+  line[position].stamp = verb == 'await' and needed == 0 and number or '0'
+  local result = sequence
   if position == 1 then
-    sequence = sequence + 1
-    line[1].token = sequence
-    result = sequence
-  elseif not stays then
-    table.remove(line, position)
+    line[1].token = token
+  else
+    sequence = sequence - 1
+    result = now - line[1].expires
+    if verb == 'try' then
+      table.remove(line, position)
+    end
   end
   save(key, line)
   return result
@@ -157,27 +187,31 @@ end
 
 -- Carries out a command that concerns a claim already in line. Returns 1 if that claim held.
 local function amend(verb, key, id, number)
-  local line, position = load(key, id)
+  local stored = redis.call('GET', key)
+  if verb == 'release' and stored and string.match(stored, '^(%S+) %S+ [1-9][^\n]*\n$') == id then
+    return redis.call('DEL', key)
+  end
+  local line, position = load(stored, id)
   local claim = line[position or 0]
-  local holds = claim and claim.token > 0
+  local holds = claim and claim.token ~= '0'
   -- A grant is given back by its token, so that a late command cannot undo a later grant.
   local given_back = holds and claim.token == number
   if (verb == 'release' and claim) or (verb == 'drop' and given_back) then
     table.remove(line, position)
-    save(key, line)
     if position == 1 then
-      wake_first(line)
+      call_next(line)
     end
+    save(key, line)
   elseif verb == 'renew' and holds then
-    claim.expires = now + term
+    claim.expires = expiry_text
     save(key, line)
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)
   elseif verb == 'yield' and given_back then
-    claim.token = 0
+    claim.token = '0'
     join(line, table.remove(line, position), true)
+    call_next(line, id)
     save(key, line)
-    wake_first(line, id)
   end
   return holds and 1 or 0
 end
@@ -188,19 +222,23 @@ if #KEYS == 1 then
 end
 for i = 2, #KEYS do
   local verb, mode, id, number = string.match(ARGV[SETTINGS + i - 1], '^(%S+) (%S+) (%S+) (%d+)$')
-  if not sequence and verb ~= 'release' and verb ~= 'yield' and verb ~= 'drop' then
-    inspect()
+  if verb == 'await' or verb == 'queue' or verb == 'try' then
+    results[i + 3] = may_grant() and acquire(verb, KEYS[i], mode, id, number) or 0
+  else
+    if verb == 'renew' or verb == 'raise' then
+      -- These count only with the replicas' acknowledgement, so the reply must say how many.
+      may_grant()
+    end
+    results[i + 3] = amend(verb, KEYS[i], id, number)
   end
-  local result = 0
-  if verb ~= 'queue' and verb ~= 'try' then
-    result = amend(verb, KEYS[i], id, tonumber(number))
-  elseif sitting_out == 0 and attached >= needed then
-    result = acquire(KEYS[i], mode, id, tonumber(number), verb == 'queue')
-  end
-  results[i + 3] = result
 end
 if sequence ~= stored_sequence and attached >= needed then
-  redis.call('HSET', KEYS[1], 'sequence', sequence)
+  redis.call('HSET', KEYS[1], 'sequence', string.format('%d', sequence))
+end
+-- Last, so that nobody hears of a grant that a full server then refuses to write. An ACL may forbid
+-- it, and waiters then find the lock by polling.
+for _, message in ipairs(messages) do
+  redis.pcall('PUBLISH', wake_channel .. string.match(message, '^%x+'), message)
 end
 results[2], results[3], results[4] = needed, attached, sitting_out
 return results
