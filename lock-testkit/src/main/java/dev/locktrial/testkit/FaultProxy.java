@@ -4,7 +4,9 @@ import dev.locktrial.spi.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class FaultProxy implements WatchedLink, AutoCloseable {
   private final Port port = Port.reserve();
   private final Valve valve = new Valve();
+  private final LongAdder sends = new LongAdder();
   private final Upstream upstream;
   private @Nullable Listener listener;
   private boolean closed;
@@ -27,7 +30,17 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
 
   /** Starts listening on a free port. */
   public static FaultProxy to(Address target) {
-    return new FaultProxy(Upstream.plain(target));
+    return to(target, Duration.ZERO);
+  }
+
+  /** The same, and adds the given time to every round trip. */
+  public static FaultProxy to(Address target, Duration roundTrip) {
+    return new FaultProxy(Upstream.plain(target).withDelay(roundTrip));
+  }
+
+  /** How many separate sends have come from clients. Requests that arrive together count once. */
+  public long sends() {
+    return sends.sum();
   }
 
   /** Where clients connect. */
@@ -112,7 +125,7 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
   private void accept(ServerSocket socket) {
     while (!socket.isClosed()) {
       try {
-        Relay relay = new Relay(socket.accept(), upstream);
+        Relay relay = new Relay(socket.accept(), upstream, sends);
         relay.join(valve);
         relay.start();
       } catch (IOException expected) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class Relay {
   private final Socket client;
   private final Upstream upstream;
   private final Tap tap;
+  private final LongAdder sends;
   private final CopyOnWriteArrayList<Valve> valves = new CopyOnWriteArrayList<>();
   private final Set<Direction> holding = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<OutputStream> toServer = new CompletableFuture<>();
@@ -38,7 +40,8 @@ final class Relay {
   private volatile boolean clientLeft;
   private volatile boolean closed;
 
-  Relay(Socket client, Upstream upstream) {
+  Relay(Socket client, Upstream upstream, LongAdder sends) {
+    this.sends = sends;
     this.client = client;
     this.upstream = upstream;
     tap = upstream.taps().get();
@@ -90,14 +93,17 @@ final class Relay {
   }
 
   private void carryRequests(InputStream requests) {
+    DelayLine line = new DelayLine(upstream.delay());
     byte[] buffer = new byte[BUFFER_BYTES];
     for (int count; (count = read(requests, buffer)) >= 0; ) {
+      sends.increment();
       byte[] bytes = tap.request(Arrays.copyOf(buffer, count), this);
       if (!awaitPassage(Direction.REQUEST, true)) {
         return;
       }
-      write(toServer.join(), bytes);
+      line.pass(() -> write(toServer.join(), bytes));
     }
+    line.drain();
     clientLeft = true;
     if (awaitPassage(Direction.REQUEST, false)) {
       toServer.join();

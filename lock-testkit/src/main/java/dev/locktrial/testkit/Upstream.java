@@ -16,8 +16,10 @@ import java.util.function.Supplier;
  * @param decrypted whether both sides speak TLS, which the proxy opens so that its taps can read
  * @param patience how long a refused connection is tried again, on behalf of a client that would
  *     have done so if the proxy had not accepted it
+ * @param delay how late each request arrives
  */
-record Upstream(Address address, Supplier<Tap> taps, boolean decrypted, Duration patience) {
+record Upstream(
+    Address address, Supplier<Tap> taps, boolean decrypted, Duration patience, Duration delay) {
   private static final long RETRY_MILLIS = 20;
 
   static Upstream plain(Address address) {
@@ -25,11 +27,15 @@ record Upstream(Address address, Supplier<Tap> taps, boolean decrypted, Duration
   }
 
   static Upstream tapped(Address address, Supplier<Tap> taps, boolean decrypted) {
-    return new Upstream(address, taps, decrypted, Duration.ZERO);
+    return new Upstream(address, taps, decrypted, Duration.ZERO, Duration.ZERO);
   }
 
   Upstream withPatience(Duration patience) {
-    return new Upstream(address, taps, decrypted, patience);
+    return new Upstream(address, taps, decrypted, patience, delay);
+  }
+
+  Upstream withDelay(Duration delay) {
+    return new Upstream(address, taps, decrypted, patience, delay);
   }
 
   Socket connect() throws IOException {

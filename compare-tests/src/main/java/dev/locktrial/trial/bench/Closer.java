@@ -1,0 +1,30 @@
+package dev.locktrial.trial.bench;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Closes things in the reverse of the order in which they were added, even if one fails. */
+final class Closer implements AutoCloseable {
+  private final Deque<AutoCloseable> open = new ArrayDeque<>();
+
+  synchronized <T extends AutoCloseable> T add(T resource) {
+    open.push(resource);
+    return resource;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    IOException failure = null;
+    while (!open.isEmpty()) {
+      try {
+        open.pop().close();
+      } catch (Exception e) {
+        failure = failure != null ? failure : new IOException("Could not clean up: " + e, e);
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.locktrial.trial.bench;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Failures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One contender on one workload: its heats, and what they add up to. */
+final class Entry {
+  /** Lets new connections and threads settle before the clock starts. */
+  private static final Duration LEAD_IN = Duration.ofMillis(300);
+
+  private static final Duration COUNTING = Duration.ofMillis(400);
+
+  private final Workload workload;
+  private final Contender contender;
+  private final Arena arena;
+  private final Address counterServer;
+  private final List<Heat.Sample> timed = new ArrayList<>();
+  private long lostUpdates;
+  private @Nullable Double roundTrips;
+  private @Nullable String problem;
+
+  private interface Step {
+    void run(List<Client> clients) throws Exception;
+  }
+
+  Entry(Workload workload, Contender contender, Arena arena, Address counterServer) {
+    this.workload = workload;
+    this.contender = contender;
+    this.arena = arena;
+    this.counterServer = counterServer;
+  }
+
+  void warmUp(Duration time) throws InterruptedException {
+    withClients(arena.timedVenue(), clients -> heat(clients, Duration.ZERO, time));
+  }
+
+  void time(Duration time) throws InterruptedException {
+    withClients(arena.timedVenue(), clients -> timed.add(heat(clients, LEAD_IN, time)));
+  }
+
+  /** A heat of its own, because the proxies that count would slow a timed one. */
+  void countRoundTrips() throws InterruptedException {
+    Venue counted = arena.countedVenue();
+    if (counted != null) {
+      withClients(counted, clients -> roundTrips = sendsPerCycle(clients, arena::sends));
+    }
+  }
+
+  Score score() {
+    Score.Figures figures =
+        problem == null ? Score.Figures.of(timed, roundTrips, lostUpdates) : null;
+    return new Score(
+        workload.name(), arena.label(), contender.name(), contender.role(), figures, problem);
+  }
+
+  private double sendsPerCycle(List<Client> clients, LongSupplier sends) throws Exception {
+    long before = sends.getAsLong();
+    long cycles = heat(clients, Duration.ZERO, COUNTING).allCycles();
+    return (double) (sends.getAsLong() - before) / cycles;
+  }
+
+  private Heat.Sample heat(List<Client> clients, Duration leadIn, Duration time) throws Exception {
+    try (Counter counter =
+        workload.remoteCounter()
+            ? new Counter.OnRedis(counterServer)
+            : Counter.inMemory(workload.names())) {
+      Heat.Sample sample = new Heat(workload, namePrefix(), counter).run(clients, leadIn, time);
+      lostUpdates += sample.lostUpdates();
+      return sample;
+    }
+  }
+
+  /** Clients are opened for each heat, so that no idle library's threads slow another. */
+  private void withClients(Venue venue, Step step) throws InterruptedException {
+    if (problem != null) {
+      return;
+    }
+    try (Closer opened = new Closer()) {
+      List<Client> clients = new ArrayList<>();
+      while (clients.size() < workload.clients()) {
+        Client client = contender.opener().open(venue);
+        opened.add(client.connections());
+        clients.add(client);
+        // Connects a lazy client, and outlasts the sit-out of a server that has just started.
+        client.locker().lock(namePrefix() + "-0").close();
+      }
+      step.run(clients);
+    } catch (InterruptedException e) {
+      throw e;
+    } catch (Exception e) {
+      problem = Failures.describe(e);
+    }
+  }
+
+  private String namePrefix() {
+    return arena.timedVenue().prefix() + "-" + contender.name().replace('/', '-');
+  }
+}

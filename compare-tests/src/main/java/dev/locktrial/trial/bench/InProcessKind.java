@@ -1,0 +1,49 @@
+package dev.locktrial.trial.bench;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.LockUrl;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** No store: all clients share a fair lock, which shows the limit that the work itself sets. */
+final class InProcessKind implements StoreKind {
+  static final String NAME = "in-process";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Set<String> schemes() {
+    return Set.of();
+  }
+
+  @Override
+  public String start(Closer closer) {
+    return "memory:";
+  }
+
+  @Override
+  public List<Contender> contenders() {
+    Map<String, Lock> locks = new ConcurrentHashMap<>();
+    return List.of(
+        new Contender(
+            NAME,
+            Contender.Role.REFERENCE,
+            Workload::isContended,
+            venue ->
+                Client.ofLocks(
+                    name -> locks.computeIfAbsent(name, unused -> new ReentrantLock(true)),
+                    () -> {})));
+  }
+
+  @Override
+  public List<Address> proxiable(LockUrl url) {
+    return List.of();
+  }
+}

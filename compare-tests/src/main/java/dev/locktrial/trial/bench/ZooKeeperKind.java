@@ -1,0 +1,76 @@
+package dev.locktrial.trial.bench;
+
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.LockUrl;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.trial.peer.CuratorPeer;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.curator.framework.CuratorFramework;
+import org.apache.curator.framework.recipes.locks.InterProcessMutex;
+import org.apache.curator.utils.ZKPaths;
+
+/** A ZooKeeper ensemble. */
+final class ZooKeeperKind implements StoreKind {
+  @Override
+  public String name() {
+    return "zookeeper";
+  }
+
+  @Override
+  public Set<String> schemes() {
+    return Set.of("zookeeper");
+  }
+
+  @Override
+  public String start(Closer closer) {
+    return closer.add(Clusters.zooKeeper()).url();
+  }
+
+  @Override
+  public List<Contender> contenders() {
+    return Stream.concat(
+            Ours.everyInterface(
+                "zookeeper", venue -> Ours.at(venue.url() + "/" + venue.prefix() + "/ours", venue)),
+            Stream.of(Contender.peer("stock-curator", ZooKeeperKind::curator)))
+        .toList();
+  }
+
+  @Override
+  public List<Address> proxiable(LockUrl url) {
+    return url.addresses(2181);
+  }
+
+  @Override
+  public void check(LockUrl url) {
+    if (!url.options().isEmpty()) {
+      throw new IllegalArgumentException("bench takes no credentials or options for ZooKeeper");
+    }
+  }
+
+  @Override
+  public void cleanUp(Venue venue) throws Exception {
+    try (CuratorFramework client = CuratorPeer.builder(venue.url()).build()) {
+      client.start();
+      client.delete().quietly().deletingChildrenIfNeeded().forPath(root(venue));
+    }
+  }
+
+  private static Client curator(Venue venue) {
+    CuratorFramework client = CuratorPeer.builder(venue.url()).build();
+    client.start();
+    String locks = root(venue) + "/curator/";
+    return new Client(
+        name -> {
+          InterProcessMutex mutex = new InterProcessMutex(client, locks + name);
+          mutex.acquire();
+          return mutex::release;
+        },
+        client);
+  }
+
+  private static String root(Venue venue) {
+    return ZKPaths.makePath(venue.url().path(), venue.prefix());
+  }
+}

@@ -1,0 +1,5 @@
+/** Clients of other lock libraries, made from a lock URL with the libraries' own defaults. */
+@NullMarked
+package dev.locktrial.trial.peer;
+
+import org.jspecify.annotations.NullMarked;
