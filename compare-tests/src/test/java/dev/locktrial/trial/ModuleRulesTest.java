@@ -86,6 +86,24 @@ class ModuleRulesTest {
   }
 
   @Test
+  void noBackendReadsTheClientsWallClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..engine..",
+            "..spi..",
+            "..locktrial.redis..",
+            "..locktrial.zookeeper..",
+            "..locktrial.jdbc..")
+        .should()
+        .callMethod(System.class, "currentTimeMillis")
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.(util\\.Date|time\\.(Clock|Instant|\\w*DateTime))")
+        .check(PRODUCT);
+  }
+
+  @Test
   void checkersSeeNothingOfTheTrialButTheHistory() {
     noClasses()
         .that()

@@ -16,7 +16,7 @@ public record BenchResults(
   /** The fastest other library on the score's store and workload. */
   public Optional<Score> bestPeerOf(Score score) {
     return scores.stream()
-        .filter(other -> other.role() == Contender.Role.PEER && other.validThroughput() > 0)
+        .filter(other -> other.role() == Role.PEER && other.validThroughput() > 0)
         .filter(other -> other.store().equals(score.store()))
         .filter(other -> other.workload().equals(score.workload()))
         .max(Comparator.comparingDouble(Score::validThroughput));
@@ -28,7 +28,7 @@ public record BenchResults(
         .anyMatch(
             score ->
                 score.figures() == null
-                    ? score.role() == Contender.Role.OURS
+                    ? score.role() == Role.OURS
                     : score.figures().lostUpdates() > 0);
   }
 }

@@ -34,8 +34,8 @@ final class InProcessKind implements StoreKind {
     return List.of(
         new Contender(
             NAME,
-            Contender.Role.REFERENCE,
-            Workload::isContended,
+            Role.REFERENCE,
+            Workload::contends,
             venue ->
                 Client.ofLocks(
                     name -> locks.computeIfAbsent(name, unused -> new ReentrantLock(true)),

@@ -32,7 +32,7 @@ final class Ours {
       Function<DistributedLock, AutoCloseable> take) {
     return new Contender(
         name,
-        Contender.Role.OURS,
+        Role.OURS,
         workload -> true,
         venue -> {
           LockService service = url.apply(venue).build();

@@ -13,7 +13,7 @@ public record Score(
     String workload,
     String store,
     String contender,
-    Contender.Role role,
+    Role role,
     @Nullable Figures figures,
     @Nullable String problem) {
   /**

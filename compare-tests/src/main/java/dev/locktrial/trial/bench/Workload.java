@@ -25,12 +25,12 @@ public record Workload(String name, int clients, int threads, int names, boolean
             name, clients, threads * factor, names == 1 ? 1 : names * factor, remoteCounter);
   }
 
-  boolean isContended() {
+  boolean contends() {
     return clients > 1;
   }
 
   public String describe() {
-    return "%s: %d × %d threads on %,d %s%s"
+    return "%s: %d x %d threads on %,d %s%s"
         .formatted(
             name,
             clients,

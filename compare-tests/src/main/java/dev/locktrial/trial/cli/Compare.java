@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -118,30 +117,18 @@ final class Compare implements Callable<Integer> {
       throw misuse("--full runs everything, so it cannot go with --subjects or --faults");
     }
     List<Subject> chosenSubjects =
-        subjects == null ? Subjects.ALL : choose("subject", subjects, Subjects.ALL, Subject::name);
+        subjects == null
+            ? Subjects.ALL
+            : Choices.choose(spec, "subject", subjects, Subjects.ALL, Subject::name);
     List<Fault> known = allFaults(Objects.requireNonNullElse(duration, DEFAULT_DURATION));
     List<Fault> chosenFaults =
-        faults == null ? Faults.SCRIPTED : choose("fault", faults, known, Fault::name);
+        faults == null
+            ? Faults.SCRIPTED
+            : Choices.choose(spec, "fault", faults, known, Fault::name);
     if (duration != null && Faults.SCRIPTED.containsAll(chosenFaults)) {
       throw misuse("--duration applies only to --faults random");
     }
     return Cell.matrix(chosenSubjects, chosenFaults);
-  }
-
-  private <T> List<T> choose(
-      String kind, List<String> asked, List<T> known, Function<T, String> name) {
-    List<String> names = known.stream().map(name).toList();
-    List<T> chosen = new ArrayList<>();
-    for (String each : asked.isEmpty() ? List.of("") : asked) {
-      int index = names.indexOf(each.strip());
-      if (index < 0) {
-        throw misuse(
-            "Unknown %s '%s'; the %ss are %s"
-                .formatted(kind, each, kind, String.join(", ", names)));
-      }
-      chosen.add(known.get(index));
-    }
-    return chosen.stream().distinct().toList();
   }
 
   private ParameterException misuse(String message) {

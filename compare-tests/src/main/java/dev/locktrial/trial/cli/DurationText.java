@@ -12,14 +12,22 @@ import picocli.CommandLine.TypeConversionException;
 final class DurationText implements ITypeConverter<Duration> {
   private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,5})([a-z]+)");
   private static final Map<String, ChronoUnit> UNITS =
-      Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS);
+      Map.of(
+          "ms",
+          ChronoUnit.MILLIS,
+          "s",
+          ChronoUnit.SECONDS,
+          "m",
+          ChronoUnit.MINUTES,
+          "h",
+          ChronoUnit.HOURS);
 
   @Override
   public Duration convert(String text) {
     Matcher form = FORM.matcher(text);
     ChronoUnit unit = form.matches() ? UNITS.get(form.group(2)) : null;
     if (unit == null) {
-      throw new TypeConversionException("'" + text + "' is not a duration such as 90s, 10m or 1h");
+      throw new TypeConversionException("'" + text + "' is not a duration such as 5ms, 90s or 10m");
     }
     return Duration.of(Long.parseLong(form.group(1)), unit);
   }

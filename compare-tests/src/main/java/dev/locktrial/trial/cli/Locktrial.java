@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "locktrial",
     description = "Breaks real servers under distributed locks, and shows who oversold.",
-    subcommands = {Compare.class, Check.class},
+    subcommands = {Compare.class, Check.class, Bench.class},
     scope = ScopeType.INHERIT,
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {

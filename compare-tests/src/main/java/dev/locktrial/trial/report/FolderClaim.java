@@ -23,6 +23,16 @@ public final class FolderClaim implements AutoCloseable {
 
   /** Takes a folder that is new, empty or ours, and removes an earlier comparison from it. */
   public static FolderClaim take(Path root) throws FolderException, IOException {
+    return take(root, List.of(ResultsFolder.RESULTS, ResultsFolder.REPORT, ResultsFolder.CELLS));
+  }
+
+  /** Takes such a folder, and removes nothing. */
+  public static FolderClaim keepingResults(Path root) throws FolderException, IOException {
+    return take(root, List.of());
+  }
+
+  private static FolderClaim take(Path root, List<String> outdated)
+      throws FolderException, IOException {
     if (Files.exists(root) && !Files.exists(root.resolve(MARKER)) && !isEmptyFolder(root)) {
       throw new FolderException(
           root + " exists and was not made by locktrial; give --out a new or empty folder");
@@ -36,8 +46,7 @@ public final class FolderClaim implements AutoCloseable {
       if (!tryLock(marker)) {
         throw new FolderException(root + " is in use by another run; give --out another folder");
       }
-      for (String name :
-          List.of(ResultsFolder.RESULTS, ResultsFolder.REPORT, ResultsFolder.CELLS)) {
+      for (String name : outdated) {
         delete(root.resolve(name));
       }
       return new FolderClaim(marker);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
+import dev.locktrial.trial.bench.BenchResults;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -11,6 +12,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The results as one page that needs nothing else. The templates escape every value. */
 final class HtmlReport {
@@ -18,9 +20,12 @@ final class HtmlReport {
 
   private HtmlReport() {}
 
-  static String of(Results results) {
+  static String of(@Nullable Results results, @Nullable BenchResults bench) {
     return PAGE.execute(
-        Map.of("report", ReportView.of(results), "seed", Objects.toString(results.seed(), "")));
+        Map.of(
+            "report", results == null ? false : ReportView.of(results),
+            "seed", results == null ? "" : Objects.toString(results.seed(), ""),
+            "bench", bench == null ? false : BenchView.of(bench)));
   }
 
   private static Template compile() {

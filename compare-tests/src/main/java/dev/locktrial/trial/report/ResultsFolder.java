@@ -1,5 +1,6 @@
 package dev.locktrial.trial.report;
 
+import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.history.DamagedHistoryException;
 import dev.locktrial.trial.history.HistoryReader;
@@ -10,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationFeature;
@@ -19,6 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class ResultsFolder {
   static final String RESULTS = "results.json";
   static final String REPORT = "report.html";
+  static final String BENCH = "bench.json";
   static final String CELLS = "cells";
 
   private static final JsonMapper JSON =
@@ -70,7 +73,30 @@ public final class ResultsFolder {
   /** Writes the results and the report. Each file is replaced whole or not at all. */
   public void save(Results results) throws IOException {
     replace(RESULTS, JSON.writeValueAsString(results) + "\n");
-    replace(REPORT, HtmlReport.of(results));
+    replace(REPORT, HtmlReport.of(results, savedBench()));
+  }
+
+  /** Writes the benchmark's figures, and the report with any comparison that the folder has. */
+  public void save(BenchResults bench) throws FolderException, IOException {
+    replace(BENCH, JSON.writeValueAsString(bench) + "\n");
+    replace(
+        REPORT, HtmlReport.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
+  }
+
+  private @Nullable BenchResults savedBench() throws IOException {
+    Path file = root.resolve(BENCH);
+    if (!Files.exists(file)) {
+      return null;
+    }
+    try {
+      JsonNode saved = JSON.readTree(Files.readAllBytes(file));
+      if (saved.path("format").asInt(0) != BenchResults.FORMAT) {
+        throw new IOException(file + " is not in format " + BenchResults.FORMAT);
+      }
+      return JSON.treeToValue(saved, BenchResults.class);
+    } catch (JacksonException e) {
+      throw new IOException(file + " is damaged: " + e.getOriginalMessage(), e);
+    }
   }
 
   private JsonNode readResults() throws FolderException, IOException {

@@ -1,5 +1,6 @@
 package dev.locktrial.trial.report;
 
+import dev.locktrial.trial.bench.BenchResults;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,6 +20,14 @@ public final class TextReport {
       parts.add(findings.toString());
     }
     view.soaks().forEach(soak -> parts.add(table(soak)));
+    return String.join("\n", parts);
+  }
+
+  public static String of(BenchResults results) {
+    BenchView view = BenchView.of(results);
+    List<String> parts = new ArrayList<>(List.of(view.method() + "\n"));
+    view.sections().forEach(section -> parts.add(table(section.table())));
+    view.problems().forEach(entry -> parts.add(entry.term() + " was " + entry.text()));
     return String.join("\n", parts);
   }
 
