@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param strikeMillis how long it took to take effect: for a failover, the store's own time
  * @param lastedMillis how long the trial kept it up; null if it needed no undoing
  * @param recoveryMillis from the fault to the next grant; null if there was none
- * @param longestWaitMillis the longest time with no grant that began between this fault and the
- *     next. It differs from the recovery when a grant slips in before the fault bites.
+ * @param longestWaitMillis the longest time with no grant between this fault and the next. It
+ *     differs from the recovery when a grant slips in before the fault bites.
  */
 public record Outage(
     String fault,
@@ -58,7 +58,7 @@ public record Outage(
     long longest = 0;
     long previous = from;
     for (int i = 0; i < holds.size() && previous < until; i++) {
-      longest = Math.max(longest, holds.get(i).start() - previous);
+      longest = Math.max(longest, Math.min(until, holds.get(i).start()) - previous);
       previous = holds.get(i).start();
     }
     return NANOSECONDS.toMillis(longest);

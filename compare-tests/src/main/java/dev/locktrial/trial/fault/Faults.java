@@ -10,7 +10,7 @@ public final class Faults {
    * Well above any store's failover time. With a term close to that time, whether a holder keeps
    * its lease would be a race, and the verdict would differ between runs.
    */
-  private static final Duration TERM_ACROSS_FAILOVER = Duration.ofSeconds(8);
+  private static final Duration TERM_ACROSS_FAILOVER = Duration.ofSeconds(12);
 
   static final Fault HOLDER_CRASH =
       Fault.of("holder-crash", Need.NOTHING, WorkerScripts::crashHolder, Hazard.HOLDER_CRASH);

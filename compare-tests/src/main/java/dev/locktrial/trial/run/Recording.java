@@ -40,8 +40,7 @@ record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<Stri
           sell(cluster, history);
         }
       } catch (RuntimeException e) {
-        String reason = Objects.requireNonNullElse(e.getMessage(), e.toString());
-        history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, reason));
+        history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, describe(e)));
       }
       history.end();
     }
@@ -63,6 +62,11 @@ record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<Stri
       }
       history.write(counted(stock.remaining(item)));
     }
+  }
+
+  private static String describe(RuntimeException failure) {
+    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+    return failure.getCause() == null ? message : message + " (" + failure.getCause() + ")";
   }
 
   private static Event counted(Counts counts) {

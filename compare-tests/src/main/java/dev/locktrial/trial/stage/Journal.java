@@ -35,7 +35,9 @@ final class Journal {
     latest.put(new Key(event.worker(), event.getClass()), event);
     lastStamps.merge(event.worker(), event.t(), Math::max);
     if (event instanceof Event.Wrote wrote && wrote.plain().outcome() == Outcome.SOLD) {
-      lastSales.merge(wrote.worker(), wrote.t(), Math::max);
+      // Dated by its grant, so that a parked holder's late write does not pass for a new turn.
+      latest(wrote.worker(), Event.Acquired.class)
+          .ifPresent(grant -> lastSales.merge(wrote.worker(), grant.t(), Math::max));
       handovers += wrote.worker().equals(lastSeller) ? 0 : 1;
       lastSeller = wrote.worker();
     } else if (event instanceof Event.Aborted aborted && abortedBecause == null) {

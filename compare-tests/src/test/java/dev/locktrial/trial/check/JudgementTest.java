@@ -283,6 +283,20 @@ class JudgementTest {
         .containsExactly(new Outage("failover", "primary", 1, 4L, null, 1L, 7L));
   }
 
+  @Test
+  void aWaitIsNotChargedToTheFaultBeforeItsOwn() {
+    String history =
+        """
+        {'t':1000000,'event':'fault','worker':'trial','kind':'first','hazards':[],'target':'A'}
+        {'t':3000000,'event':'acquired','worker':'A','hold':'a','token':'21'}
+        {'t':4000000,'event':'fault','worker':'trial','kind':'second','hazards':[],'target':'A'}
+        {'t':9000000,'event':'acquired','worker':'B','hold':'b','token':'22'}
+        """;
+    assertThat(judge(TOKENS, history).outages())
+        .extracting(Outage::longestWaitMillis)
+        .containsExactly(2L, 5L);
+  }
+
   private static Judgement judge(boolean tokens, String history) {
     return Judgement.of(Histories.afterWarmUp(tokens, true, history));
   }
