@@ -4,6 +4,7 @@ import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.FolderException;
+import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.run.Cell;
 import dev.locktrial.trial.run.Trial;
@@ -21,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -97,7 +99,8 @@ final class Compare implements Callable<Integer> {
       err.printf("Cells: %d, up to %d at once. Seed: %d.%n", cells.size(), parallel, seed);
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {
-        return Locktrial.present(spec, trial.run(parallel), folder);
+        Results results = trial.run(parallel);
+        return trial.isAbandoned() ? ExitCode.SOFTWARE : Locktrial.present(spec, results, folder);
       } finally {
         forget(onInterrupt);
       }

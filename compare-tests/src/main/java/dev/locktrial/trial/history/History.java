@@ -1,17 +1,33 @@
 package dev.locktrial.trial.history;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The events of one cell, in order of time. Immutable. */
-public record History(List<Event> events) {
-  public History {
-    events = events.stream().sorted(Comparator.comparingLong(Event::t)).toList();
+public final class History {
+  private final List<Event> events;
+  private final Map<Class<?>, List<Event>> byKind = new HashMap<>();
+
+  public History(List<Event> unordered) {
+    List<Event> sorted = new ArrayList<>(unordered);
+    sorted.sort(Comparator.comparingLong(Event::t));
+    events = Collections.unmodifiableList(sorted);
+    for (Event event : sorted) {
+      byKind.computeIfAbsent(event.getClass(), kind -> new ArrayList<>()).add(event);
+    }
   }
 
-  /** The events of one kind, in order of time. */
+  public List<Event> events() {
+    return events;
+  }
+
+  /** The events of one record class, in order of time. */
   public <E extends Event> List<E> all(Class<E> kind) {
-    return events.stream().filter(kind::isInstance).map(kind::cast).toList();
+    return byKind.getOrDefault(kind, List.of()).stream().map(kind::cast).toList();
   }
 
   /** The events stamped after {@code from} and before {@code to}. */

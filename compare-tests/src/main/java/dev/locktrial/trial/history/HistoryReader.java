@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -21,7 +22,8 @@ import tools.jackson.databind.exc.InvalidTypeIdException;
 
 /** Reads a saved history, and refuses one that is not whole. */
 public final class HistoryReader {
-  private static final String BYTE_ORDER_MARK = "\uFEFF";
+  private static final char BYTE_ORDER_MARK = '\uFEFF';
+  private static final int BATCH = 8192;
 
   private final Path file;
   private final List<Event> events = new ArrayList<>();
@@ -48,18 +50,45 @@ public final class HistoryReader {
   }
 
   private History read(BufferedReader in) throws IOException, DamagedHistoryException {
+    in.mark(1);
+    if (in.read() != BYTE_ORDER_MARK) {
+      in.reset();
+    }
+    List<String> batch = new ArrayList<>();
     for (String text = in.readLine(); text != null; text = in.readLine()) {
-      if (++line == 1 && text.startsWith(BYTE_ORDER_MARK)) {
-        text = text.substring(1);
-      }
-      if (!text.isBlank()) {
-        add(parse(text));
+      batch.add(text);
+      if (batch.size() == BATCH) {
+        addAll(batch);
+        batch.clear();
       }
     }
+    addAll(batch);
     if (!ended) {
       throw damaged("the history is cut off: it has no \"ended\" event");
     }
     return new History(events);
+  }
+
+  /** Parsing is most of the cost of judging, so every core shares it. */
+  private void addAll(List<String> lines) throws DamagedHistoryException {
+    List<Optional<Event>> parsed = lines.parallelStream().map(HistoryReader::tryParse).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      line++;
+      if (parsed.get(i).isPresent()) {
+        add(parsed.get(i).get());
+      } else if (!lines.get(i).isBlank()) {
+        // Fails again, now that the line's number is known.
+        add(parse(lines.get(i)));
+      }
+    }
+  }
+
+  private static Optional<Event> tryParse(String text) {
+    try {
+      return text.isBlank() ? Optional.empty() : Optional.of(JsonLines.EVENTS.parse(text));
+    } catch (JacksonException e) {
+      return Optional.empty();
+    }
   }
 
   private Event parse(String text) throws DamagedHistoryException {

@@ -3,7 +3,6 @@ package dev.locktrial.trial.history;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
@@ -19,7 +18,6 @@ public final class JsonLines<T> {
           .changeDefaultNullHandling(all -> JsonSetter.Value.forValueNulls(Nulls.FAIL))
           // A token that some tool has turned into a float has lost its low digits.
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .build();
 
   public static final JsonLines<Event> EVENTS = new JsonLines<>(Event.class);

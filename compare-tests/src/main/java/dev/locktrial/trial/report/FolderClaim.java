@@ -3,6 +3,7 @@ package dev.locktrial.trial.report;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -37,11 +38,7 @@ public final class FolderClaim implements AutoCloseable {
       throw new FolderException(
           root + " exists and was not made by locktrial; give --out a new or empty folder");
     }
-    if (!Files.isDirectory(root)) {
-      Files.createDirectories(root);
-    }
-    FileChannel marker =
-        FileChannel.open(root.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    FileChannel marker = openMarker(root);
     try {
       if (!tryLock(marker)) {
         throw new FolderException(root + " is in use by another run; give --out another folder");
@@ -59,6 +56,19 @@ public final class FolderClaim implements AutoCloseable {
   @Override
   public void close() throws IOException {
     marker.close();
+  }
+
+  private static FileChannel openMarker(Path root) throws FolderException, IOException {
+    try {
+      if (!Files.isDirectory(root)) {
+        Files.createDirectories(root);
+      }
+      return FileChannel.open(
+          root.resolve(MARKER), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    } catch (FileSystemException e) {
+      String why = e.getReason() == null ? "" : " (" + e.getReason() + ")";
+      throw new FolderException(root + " cannot be written" + why + "; give --out another folder");
+    }
   }
 
   private static boolean tryLock(FileChannel marker) throws IOException {

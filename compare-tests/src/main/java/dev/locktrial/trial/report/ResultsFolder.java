@@ -4,6 +4,7 @@ import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.history.DamagedHistoryException;
 import dev.locktrial.trial.history.HistoryReader;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,18 @@ public final class ResultsFolder {
   /** Where a new cell's history goes. */
   public Path history(String subject, String fault) {
     return root.resolve(historyName(subject, fault));
+  }
+
+  /** Removes what an unfinished cell has written, as far as it can. */
+  public void discard(String subject, String fault) {
+    File history = history(subject, fault).toFile();
+    // The subject's folder stays if it has other cells.
+    for (File each :
+        List.of(history, history.getParentFile(), history.getParentFile().getParentFile())) {
+      if (!each.delete()) {
+        return;
+      }
+    }
   }
 
   /** Judges a cell from its file, so that a run and a later check cannot disagree. */

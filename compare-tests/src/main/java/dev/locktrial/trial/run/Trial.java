@@ -80,8 +80,15 @@ public final class Trial {
     abandoned = true;
     // Taking the monitor lets a save that has begun finish.
     synchronized (this) {
+      cells.stream()
+          .filter(cell -> !finished.containsKey(cell))
+          .forEach(cell -> folder.discard(cell.subject().name(), cell.fault().name()));
       return finished.size();
     }
+  }
+
+  public boolean isAbandoned() {
+    return abandoned;
   }
 
   private void runLane(Backlog backlog, String stockUrl) throws IOException, InterruptedException {

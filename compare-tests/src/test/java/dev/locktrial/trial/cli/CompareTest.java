@@ -72,6 +72,16 @@ class CompareTest {
   }
 
   @Test
+  void aFolderThatCannotBeMadeIsBadUsage() throws IOException {
+    Path file = Files.createFile(folder.resolve("file"));
+
+    Invocation compare = Invocation.of("compare", "--out", file.resolve("out"));
+
+    assertThat(compare.status()).isEqualTo(2);
+    assertThat(compare.err()).hasLineCount(1).contains("cannot be written");
+  }
+
+  @Test
   void aFolderThatAnotherRunIsUsingIsRefused() throws Exception {
     try (FolderClaim other = FolderClaim.take(folder)) {
       Invocation compare = Invocation.of("compare", "--out", folder);
@@ -134,6 +144,7 @@ class CompareTest {
           .until(() -> children.stream().allMatch(child -> child.info().command().isEmpty()));
     }
     assertThat(temp).isEmptyDirectory();
+    assertThat(out.resolve("cells/none/random")).doesNotExist();
     assertThat(Invocation.of("check", out).out()).containsPattern("none +unsafe\n");
   }
 }

@@ -41,7 +41,7 @@ class HistoryReaderTest {
 
     Files.writeString(file, "\uFEFF" + String.join("\r\n \r\n", lines) + "\r\n\r\n");
 
-    assertThat(HistoryReader.read(file)).isEqualTo(original);
+    assertThat(HistoryReader.read(file).events()).isEqualTo(original.events());
   }
 
   @Test
