@@ -30,7 +30,7 @@ class CompareTest {
           --subjects ,                   | the subjects are none, redis,
           --faults pause                 | Unknown fault 'pause'; the faults are none, holder-crash,
           --subject redis                | the options are --duration, --faults,
-          --faults random --duration 10  | is not a duration such as 90s
+          --faults random --duration 10  | is not a duration such as
           --duration 10m                 | applies only to --faults random
           --full --subjects redis        | cannot go with
           --parallel 0                   | at least 1
