@@ -41,7 +41,7 @@ final class Session {
     writes = new Writes(calls, heartbeat);
     root = previous == null ? new Root(calls, settings) : previous.root.through(calls);
     parents = new Parents(calls, writes, root);
-    tickets = new Tickets(this);
+    tickets = new Tickets(this, settings.maxSessionBytes);
   }
 
   Duration negotiatedTimeout() {

@@ -19,6 +19,10 @@ final class Settings {
   /** It bounds the only blocking call, the one that closes the session. */
   private static final int CLOSE_TIMEOUT_MILLIS = 1000;
 
+  /** Just under the servers' default {@code jute.maxbuffer}. */
+  private static final int DEFAULT_SESSION_BYTES = 1_000_000;
+
+  final int maxSessionBytes;
   final List<Address> servers;
   final String root;
   final Optional<Credentials> credentials;
@@ -27,6 +31,7 @@ final class Settings {
   Settings(LockUrl url, String serviceId) {
     servers = url.addresses(DEFAULT_PORT);
     root = root(url.path());
+    maxSessionBytes = url.count("maxSessionBytes").orElse(DEFAULT_SESSION_BYTES);
     credentials = Credentials.of(url, serviceId);
     if (url.text("caFile").isPresent() && !url.flag("tls")) {
       throw new IllegalArgumentException("The option caFile needs tls=true");

@@ -1,5 +1,6 @@
 package dev.locktrial.zookeeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.locktrial.spi.Claim;
@@ -47,6 +48,11 @@ final class Ticket implements Watcher {
     this.session = session;
     this.id = claim.id();
     this.parent = session.root.path + "/" + claim.key();
+  }
+
+  /** What its node adds to the record that ends the session: a length, the path, and a number. */
+  int bytes() {
+    return Integer.BYTES + path(prefix()).getBytes(UTF_8).length + 10;
   }
 
   boolean isFirst() {

@@ -3,6 +3,7 @@ package dev.locktrial.zookeeper;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -21,7 +22,16 @@ final class Tickets {
   private final Session session;
   private final ConcurrentMap<String, Line> lines = new ConcurrentHashMap<>();
 
-  Tickets(Session session) {
+  /**
+   * Ending a session is one record that lists all of its nodes. Followers cannot read one that is
+   * too long, and the whole ensemble then stops serving, so their total size is limited.
+   */
+  private final int maxBytes;
+
+  private volatile long bytes;
+
+  Tickets(Session session, int maxBytes) {
+    this.maxBytes = maxBytes;
     this.session = session;
   }
 
@@ -46,17 +56,28 @@ final class Tickets {
   }
 
   private CompletableFuture<Reply> ask(Request request, boolean keepPlace, long sentAt) {
-    return inTurn(
-            request.claim(),
-            ticket ->
-                session.scheduler.now() - request.deadline() > 0
-                    ? CompletableFuture.failedFuture(new TimeoutException("too late to ask"))
-                    : ticket.ask(keepPlace))
+    return inTurn(request.claim(), ticket -> askInTime(ticket, keepPlace, request.deadline()))
         .thenCompose(
             reply ->
                 reply instanceof Reply.Granted && !session.heartbeat.covers(sentAt)
                     ? confirm(request.claim(), reply, sentAt)
                     : CompletableFuture.completedFuture(reply));
+  }
+
+  private CompletableFuture<Reply> askInTime(Ticket ticket, boolean keepPlace, long deadline) {
+    if (session.scheduler.now() - deadline > 0) {
+      return CompletableFuture.failedFuture(new TimeoutException("too late to ask"));
+    }
+    if (ticket.isOut() && bytes > maxBytes) {
+      return CompletableFuture.completedFuture(
+          new Reply.Withheld(
+              ("the paths of this service's locks already take %d bytes, and a larger session could"
+                      + " stop the ensemble when it ends (use another service, or raise both"
+                      + " maxSessionBytes and the servers' jute.maxbuffer)")
+                  .formatted(maxBytes),
+              Duration.ofMillis(250)));
+    }
+    return ticket.ask(keepPlace);
   }
 
   /** Being first was only read, perhaps from a server that has not heard of the session's end. */
@@ -86,6 +107,7 @@ final class Tickets {
       before = lines.get(claim.id());
       line = new Line(before == null ? new Ticket(session, claim) : before.ticket, idle);
       lines.put(claim.id(), line);
+      bytes += before == null ? line.ticket.bytes() : 0;
     }
     return (before == null ? CompletableFuture.completedFuture(true) : before.idle)
         .thenCompose(turn -> step.apply(line.ticket))
@@ -94,7 +116,7 @@ final class Tickets {
               if (line.ticket.isOut()) {
                 // It stays if a later step has lined up, which then has the same duty.
                 synchronized (this) {
-                  lines.remove(claim.id(), line);
+                  bytes -= lines.remove(claim.id(), line) ? line.ticket.bytes() : 0;
                 }
               }
               idle.complete(true);

@@ -15,7 +15,7 @@ public final class ZooKeeperBackend implements Backend {
 
   @Override
   public Set<String> options() {
-    return Set.of("user", "password", "auth", "tls", "caFile");
+    return Set.of("user", "password", "auth", "tls", "caFile", "maxSessionBytes");
   }
 
   @Override
