@@ -5,6 +5,8 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.locktrial.Hazard;
 import dev.locktrial.inventory.Outcome;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,23 @@ public sealed interface Event {
   /** Opens a history. */
   @JsonTypeName("started")
   record Started(long t, String worker, boolean faultPlanned, long termMillis) implements Event {}
+
+  /**
+   * What the cell was made with, for its report. No verdict depends on it.
+   *
+   * @param store the product that the lock runs on, such as {@code Redis}, or {@code none}
+   * @param arguments the options of {@code compare} that set the cell up in the same way again
+   */
+  @JsonTypeName("setup")
+  record Setup(
+      long t,
+      String worker,
+      String store,
+      String faultDescription,
+      List<String> arguments,
+      Map<String, String> versions,
+      Map<String, String> settings)
+      implements Event {}
 
   /** The subject has no such part to break. */
   @JsonTypeName("not-applicable")
