@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The benchmark's figures, ready to lay out: a table and a bar chart for each workload. */
-record BenchView(String method, List<Section> sections, List<ReportView.Entry> problems) {
+record BenchView(String method, List<Section> sections, List<Entry> problems) {
   private static final List<String> COLUMNS =
       List.of(
           "contender",
@@ -23,17 +23,17 @@ record BenchView(String method, List<Section> sections, List<ReportView.Entry> p
           "sends/cycle",
           "lost");
 
-  record Section(ReportView.Table table, List<Bar> bars) {}
+  record Section(Table table, List<Bar> bars) {}
 
   /** The width is a percentage of the fastest contender's. */
   record Bar(String label, String role, String width, String value) {}
 
   static BenchView of(BenchResults results) {
-    List<ReportView.Entry> problems = new ArrayList<>();
+    List<Entry> problems = new ArrayList<>();
     for (Score score : results.scores()) {
       if (score.problem() != null) {
         problems.add(
-            new ReportView.Entry(
+            new Entry(
                 score.contender() + " on " + score.workload(), "not timed: " + score.problem()));
       }
     }
@@ -64,7 +64,7 @@ record BenchView(String method, List<Section> sections, List<ReportView.Entry> p
                 throughput(figures)));
       }
     }
-    return new Section(new ReportView.Table(workload.describe(), COLUMNS, rows), bars);
+    return new Section(new Table(workload.describe(), COLUMNS, rows), bars);
   }
 
   private static List<String> row(BenchResults results, Score score, Score.Figures figures) {

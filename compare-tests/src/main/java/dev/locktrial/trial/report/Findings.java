@@ -1,10 +1,12 @@
 package dev.locktrial.trial.report;
 
+import static dev.locktrial.trial.report.Words.count;
+import static dev.locktrial.trial.report.Words.number;
+
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.check.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Puts a judgement into plain words. */
 final class Findings {
@@ -14,7 +16,8 @@ final class Findings {
   static boolean isNotable(Judgement judgement) {
     Verdict verdict = judgement.verdict();
     return (verdict != Verdict.SAFE && verdict != Verdict.NOT_APPLICABLE)
-        || judgement.tokenRegressions() > 0;
+        || judgement.tokenRegressions() > 0
+        || !judgement.brokenGuarantees().isEmpty();
   }
 
   static String sentence(Judgement judgement) {
@@ -56,13 +59,5 @@ final class Findings {
       return plain + ", with no token to fence with";
     }
     return plain + " without fencing and by " + number(fenced) + " with it";
-  }
-
-  private static String count(long count, String noun) {
-    return number(count) + " " + noun + (count == 1 ? "" : "s");
-  }
-
-  static String number(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
   }
 }

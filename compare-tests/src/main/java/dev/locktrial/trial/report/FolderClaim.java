@@ -24,7 +24,13 @@ public final class FolderClaim implements AutoCloseable {
 
   /** Takes a folder that is new, empty or ours, and removes an earlier comparison from it. */
   public static FolderClaim take(Path root) throws FolderException, IOException {
-    return take(root, List.of(ResultsFolder.RESULTS, ResultsFolder.REPORT, ResultsFolder.CELLS));
+    return take(
+        root,
+        List.of(
+            ResultsFolder.RESULTS,
+            ResultsFolder.REPORT,
+            ResultsFolder.SUMMARY,
+            ResultsFolder.CELLS));
   }
 
   /** Takes such a folder, and removes nothing. */

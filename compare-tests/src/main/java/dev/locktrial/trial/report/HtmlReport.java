@@ -2,45 +2,45 @@ package dev.locktrial.trial.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
-import dev.locktrial.trial.bench.BenchResults;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The results as one page that needs nothing else. The templates escape every value. */
+/** The results as one page that needs nothing else. Thread-safe. */
 final class HtmlReport {
-  private static final Template PAGE = compile();
+  private static final Template PAGE = Templates.html("report");
+  private static final Template CELL = Templates.html("cell");
+  private static final String STYLE = Templates.resource("report.css");
+  private static final String SCRIPT = Templates.resource("report.js");
 
-  private HtmlReport() {}
+  /** The page's policy lets no other script run, and lets nothing be fetched. */
+  private static final String SCRIPT_HASH = sha256(SCRIPT);
 
-  static String of(@Nullable Results results, @Nullable BenchResults bench) {
+  /** A run saves after every cell, and timelines are most of the page, so each is drawn once. */
+  private final Map<CellView, String> drawn = new ConcurrentHashMap<>();
+
+  String of(Page page) {
+    List<String> dialogs =
+        page.cells().stream().map(cell -> drawn.computeIfAbsent(cell, CELL::execute)).toList();
     return PAGE.execute(
         Map.of(
-            "report", results == null ? false : ReportView.of(results),
-            "seed", results == null ? "" : Objects.toString(results.seed(), ""),
-            "bench", bench == null ? false : BenchView.of(bench)));
+            "page", page,
+            "dialogs", dialogs,
+            "style", STYLE,
+            "script", SCRIPT,
+            "scriptHash", SCRIPT_HASH));
   }
 
-  private static Template compile() {
-    try (Reader page = open("report")) {
-      return Mustache.compiler()
-          .emptyStringIsFalse(true)
-          .withLoader(HtmlReport::open)
-          .compile(page);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static String sha256(String text) {
+    try {
+      return Base64.getEncoder()
+          .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
     }
-  }
-
-  private static Reader open(String template) {
-    InputStream in = HtmlReport.class.getResourceAsStream(template + ".mustache");
-    return new InputStreamReader(Objects.requireNonNull(in, template), UTF_8);
   }
 }

@@ -29,6 +29,14 @@ public record Results(@Nullable Long seed, List<CellResult> cells) {
     return cells.stream().anyMatch(cell -> cell.judgement().failsTrial());
   }
 
+  boolean breaksGuarantee() {
+    return cells.stream().anyMatch(cell -> !cell.judgement().brokenGuarantees().isEmpty());
+  }
+
+  List<CellResult> cellsOf(String subject) {
+    return cells.stream().filter(cell -> cell.subject().equals(subject)).toList();
+  }
+
   List<String> subjects() {
     return cells.stream().map(CellResult::subject).distinct().toList();
   }

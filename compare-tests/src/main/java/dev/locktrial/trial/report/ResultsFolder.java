@@ -1,8 +1,10 @@
 package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.bench.BenchResults;
+import dev.locktrial.trial.check.Digest;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.history.DamagedHistoryException;
+import dev.locktrial.trial.history.History;
 import dev.locktrial.trial.history.HistoryReader;
 import java.io.File;
 import java.io.IOException;
@@ -18,10 +20,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A run on disk: {@code results.json}, {@code report.html} and a history for each cell. */
+/** A run on disk: {@code results.json}, the two reports, and a history for each cell. */
 public final class ResultsFolder {
   static final String RESULTS = "results.json";
   static final String REPORT = "report.html";
+  static final String SUMMARY = "summary.md";
   static final String BENCH = "bench.json";
   static final String CELLS = "cells";
 
@@ -29,6 +32,7 @@ public final class ResultsFolder {
       JsonMapper.builder().enable(SerializationFeature.INDENT_OUTPUT).build();
 
   private final Path root;
+  private final HtmlReport html = new HtmlReport();
 
   public ResultsFolder(Path root) {
     this.root = root;
@@ -61,13 +65,13 @@ public final class ResultsFolder {
   }
 
   private CellResult judge(String subject, String fault, String history) {
-    Judgement judgement;
     try {
-      judgement = Judgement.of(HistoryReader.read(root.resolve(history)));
+      History events = HistoryReader.read(root.resolve(history));
+      return new CellResult(subject, fault, history, Judgement.of(events), Digest.of(events));
     } catch (DamagedHistoryException e) {
-      judgement = Judgement.inconclusive(String.valueOf(e.getMessage()));
+      Judgement none = Judgement.inconclusive(String.valueOf(e.getMessage()));
+      return new CellResult(subject, fault, history, none, Digest.EMPTY);
     }
-    return new CellResult(subject, fault, history, judgement);
   }
 
   /** Judges every cell that {@code results.json} lists. Its verdicts and figures are ignored. */
@@ -83,17 +87,21 @@ public final class ResultsFolder {
     return new Results(seed.canConvertToLong() ? seed.longValue() : null, cells);
   }
 
-  /** Writes the results and the report. Each file is replaced whole or not at all. */
+  /** Writes the results and the reports. Each file is replaced whole or not at all. */
   public void save(Results results) throws IOException {
     replace(RESULTS, JSON.writeValueAsString(results) + "\n");
-    replace(REPORT, HtmlReport.of(results, savedBench()));
+    saveReports(Page.of(results, savedBench()));
   }
 
-  /** Writes the benchmark's figures, and the report with any comparison that the folder has. */
+  /** Writes the benchmark's figures, and the reports with any comparison that the folder has. */
   public void save(BenchResults bench) throws FolderException, IOException {
     replace(BENCH, JSON.writeValueAsString(bench) + "\n");
-    replace(
-        REPORT, HtmlReport.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
+    saveReports(Page.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
+  }
+
+  private void saveReports(Page page) throws IOException {
+    replace(REPORT, html.of(page));
+    replace(SUMMARY, MarkdownReport.of(page));
   }
 
   private @Nullable BenchResults savedBench() throws IOException {

@@ -1,25 +1,28 @@
 package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.bench.BenchResults;
+import dev.locktrial.trial.check.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
-/** The results for a terminal: the matrix, its legend, and a sentence for each finding. */
+/** The results for a terminal: a sentence for each finding, then the matrix and its legend. */
 public final class TextReport {
   private TextReport() {}
 
   public static String of(Results results) {
-    ReportView view = ReportView.of(results);
     List<String> parts = new ArrayList<>();
-    parts.add(table(view.matrix()));
-    parts.add(
-        align(view.legend().stream().map(entry -> List.of(entry.term(), entry.text())).toList()));
-    if (!view.findings().isEmpty()) {
-      StringBuilder findings = new StringBuilder("Findings\n\n");
-      view.findings().forEach(entry -> findings.append(entry.term() + ": " + entry.text() + "\n"));
-      parts.add(findings.toString());
+    String findings =
+        results.cells().stream()
+            .filter(cell -> Findings.isNotable(cell.judgement()))
+            .map(TextReport::finding)
+            .collect(Collectors.joining());
+    if (!findings.isEmpty()) {
+      parts.add("Findings\n\n" + findings);
     }
-    view.soaks().forEach(soak -> parts.add(table(soak)));
+    SoakTables.of(results).forEach(soak -> parts.add(table(soak)));
+    // Last, because a full run's findings are longer than a screen.
+    parts.add(TextMatrix.of(results));
     return String.join("\n", parts);
   }
 
@@ -31,27 +34,17 @@ public final class TextReport {
     return String.join("\n", parts);
   }
 
-  private static String table(ReportView.Table table) {
-    List<List<String>> rows = new ArrayList<>(List.of(table.columns()));
-    rows.addAll(table.rows());
-    return table.title() + "\n\n" + align(rows);
+  /** An error stays on one line, so that its path can be copied or searched for. */
+  private static String finding(CellResult cell) {
+    String text = cell.name() + ": " + cell.finding();
+    return cell.judgement().verdict() == Verdict.INCONCLUSIVE
+        ? TextLayout.line(text)
+        : TextLayout.wrap(text);
   }
 
-  private static String align(List<List<String>> rows) {
-    int[] widths = new int[rows.get(0).size()];
-    for (List<String> row : rows) {
-      for (int i = 0; i < widths.length; i++) {
-        widths[i] = Math.max(widths[i], row.get(i).length());
-      }
-    }
-    StringBuilder text = new StringBuilder();
-    for (List<String> row : rows) {
-      StringBuilder line = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
-      }
-      text.append(line.toString().stripTrailing()).append('\n');
-    }
-    return text.toString();
+  private static String table(Table table) {
+    List<List<String>> rows = new ArrayList<>(List.of(table.columns()));
+    rows.addAll(table.rows());
+    return TextLayout.line(table.title()) + "\n" + TextLayout.align(rows, 2);
   }
 }

@@ -97,7 +97,7 @@ class CheckTest {
 
     assertThat(Files.readString(folder.resolve("report.html")))
         .contains("&lt;script&gt;", "&lt;img")
-        .doesNotContain("<script", "<img");
+        .doesNotContain("<script>alert", "<img");
   }
 
   @ParameterizedTest

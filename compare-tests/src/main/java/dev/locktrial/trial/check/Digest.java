@@ -1,0 +1,34 @@
+package dev.locktrial.trial.check;
+
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.History;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a report needs of a history besides its judgement. It is small whatever the history's
+ * length, so a run keeps one for each cell and reads no history twice.
+ *
+ * @param setup null if the history does not say how the cell was set up
+ * @param excerpt null if nobody ever held the lock
+ * @param loss the one that took longest to be noticed, if a struck holder lost its lock
+ */
+public record Digest(
+    Event.@Nullable Setup setup,
+    @Nullable Excerpt excerpt,
+    @Nullable Loss loss,
+    Fairness fairness) {
+
+  /** For a history that could not be read. */
+  public static final Digest EMPTY = new Digest(null, null, null, Fairness.UNMEASURED);
+
+  public static Digest of(History history) {
+    List<Hold> holds = Hold.allIn(history);
+    List<Strike> strikes = Strike.allIn(history);
+    return new Digest(
+        history.all(Event.Setup.class).stream().findFirst().orElse(null),
+        holds.isEmpty() ? null : new Zoom(history, holds, strikes).excerpt(),
+        Loss.slowest(holds, strikes).orElse(null),
+        Fairness.of(holds, strikes));
+  }
+}

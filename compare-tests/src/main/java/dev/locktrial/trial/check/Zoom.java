@@ -1,0 +1,139 @@
+package dev.locktrial.trial.check;
+
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.history.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses an {@link Excerpt}: the gravest clash, or else the fault that stopped grants longest. */
+final class Zoom {
+  /** A scripted fault has a few steps, which are all shown. A soak has more, and one is shown. */
+  private static final int MOST_CAUSES = 4;
+
+  private static final int CALM_HOLDS = 8;
+  private static final int NONE = -1;
+
+  private final List<Hold> holds;
+  private final List<Strike> strikes;
+  private final List<Event.Killed> kills;
+  private final Map<String, Event.Wrote> writes = new HashMap<>();
+  private final NavigableSet<Integer> shown = new TreeSet<>();
+
+  Zoom(History history, List<Hold> holds, List<Strike> strikes) {
+    this.holds = holds;
+    this.strikes = strikes;
+    kills = history.all(Event.Killed.class);
+    history.all(Event.Wrote.class).forEach(wrote -> writes.put(wrote.hold(), wrote));
+  }
+
+  Excerpt excerpt() {
+    Optional<Clash> clash = Clash.gravest(holds, writes);
+    List<Strike> causes = causes(clash);
+    int holder = NONE;
+    int next = NONE;
+    for (Strike cause : causes) {
+      next = countUpTo(cause.fault().t());
+      int aimed = aimedAt(cause, next);
+      holder = aimed == NONE ? holder : aimed;
+      show(aimed, aimed);
+      show(next - 1, next + 1);
+    }
+    if (clash.isPresent()) {
+      holder = clash.get().earlier();
+      next = clash.get().later();
+      show(next, next + 1);
+    }
+    if (holder != NONE) {
+      int after = countUpTo(holds.get(holder).end());
+      show(holder - 2, holder);
+      show(after, after + 1);
+    }
+    if (shown.isEmpty()) {
+      show(holds.size() / 2, holds.size() / 2 + CALM_HOLDS - 1);
+    }
+    return new Excerpt(
+        shown.stream().map(this::stay).toList(),
+        skipped(),
+        causes.stream()
+            .map(cause -> new Excerpt.Cause(cause.fault(), cause.struck(), cause.healing()))
+            .toList(),
+        stayIfAny(holder),
+        stayIfAny(next),
+        clash.isPresent());
+  }
+
+  private List<Strike> causes(Optional<Clash> clash) {
+    if (strikes.size() <= MOST_CAUSES) {
+      return strikes;
+    }
+    if (clash.isPresent()) {
+      long at = holds.get(clash.get().later()).start();
+      List<Strike> before = strikes.stream().filter(strike -> strike.fault().t() <= at).toList();
+      return before.subList(Math.max(0, before.size() - 1), before.size());
+    }
+    List<Outage> outages = Outage.after(strikes, holds, 0);
+    return IntStream.range(0, strikes.size())
+        .boxed()
+        .max(Comparator.comparing(outages::get, Outage.BY_LONGEST_WAIT))
+        .map(strikes::get)
+        .stream()
+        .toList();
+  }
+
+  private int aimedAt(Strike strike, int granted) {
+    String aim = strike.fault().hold();
+    for (int i = granted - 1; aim != null && i >= 0; i--) {
+      if (holds.get(i).acquired().hold().equals(aim)) {
+        return i;
+      }
+    }
+    return NONE;
+  }
+
+  private int countUpTo(long t) {
+    return (int) holds.stream().takeWhile(hold -> hold.start() <= t).count();
+  }
+
+  private void show(int first, int last) {
+    IntStream.rangeClosed(Math.max(0, first), Math.min(last, holds.size() - 1)).forEach(shown::add);
+  }
+
+  private List<Excerpt.Skipped> skipped() {
+    List<Excerpt.Skipped> skipped = new ArrayList<>();
+    for (int index : shown) {
+      Integer following = shown.higher(index);
+      if (following != null && following > index + 1) {
+        skipped.add(
+            new Excerpt.Skipped(
+                holds.get(index + 1).start(),
+                holds.get(following - 1).start(),
+                following - index - 1));
+      }
+    }
+    return skipped;
+  }
+
+  private Excerpt.@Nullable Stay stayIfAny(int index) {
+    return index == NONE || index == holds.size() ? null : stay(index);
+  }
+
+  private Excerpt.Stay stay(int index) {
+    Hold hold = holds.get(index);
+    return new Excerpt.Stay(
+        hold.acquired(),
+        hold.end(),
+        kills.stream()
+            .anyMatch(kill -> kill.t() == hold.end() && kill.worker().equals(hold.worker())),
+        Loss.toldAt(hold),
+        !hold.looks().isEmpty(),
+        writes.get(hold.acquired().hold()));
+  }
+}

@@ -1,0 +1,4 @@
+package dev.locktrial.trial.report;
+
+/** One line of a list of terms. */
+record Entry(String term, String text) {}

@@ -1,0 +1,54 @@
+package dev.locktrial.trial.report;
+
+import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.check.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How a verdict appears in a matrix. The symbol and the word each tell it without colour.
+ *
+ * @param word short enough for a dozen columns
+ * @param broken {@value #BROKEN} if the lock broke a guarantee that it declares, or else empty
+ */
+record Mark(String label, String symbol, String word, String meaning, String broken) {
+  static final String BROKEN = "!";
+  static final String BROKEN_MEANING = "the lock broke a guarantee that it declares for this fault";
+
+  static Mark of(Judgement judgement) {
+    return of(judgement.verdict(), judgement.brokenGuarantees().isEmpty() ? "" : BROKEN);
+  }
+
+  /** Whether the reader should stop at it. */
+  boolean grave() {
+    return label.equals(Verdict.UNSAFE.label()) || label.equals(Verdict.STUCK.label());
+  }
+
+  /** One for each verdict, best first. */
+  static List<Mark> legend() {
+    List<Mark> legend = new ArrayList<>();
+    for (Verdict verdict : Verdict.values()) {
+      legend.add(0, of(verdict));
+    }
+    return legend;
+  }
+
+  static Mark of(Verdict verdict) {
+    return of(verdict, "");
+  }
+
+  private static Mark of(Verdict verdict, String broken) {
+    return switch (verdict) {
+      case SAFE -> of(verdict, "✓", "safe", broken);
+      case SAFE_WITH_FENCING -> of(verdict, "◐", "fenced", broken);
+      case STUCK -> of(verdict, "■", "STUCK", broken);
+      case UNSAFE -> of(verdict, "✕", "UNSAFE", broken);
+      case INCONCLUSIVE -> of(verdict, "?", "unsure", broken);
+      case NOT_APPLICABLE -> of(verdict, "·", "n/a", broken);
+    };
+  }
+
+  private static Mark of(Verdict verdict, String symbol, String word, String broken) {
+    return new Mark(verdict.label(), symbol, word, verdict.meaning(), broken);
+  }
+}

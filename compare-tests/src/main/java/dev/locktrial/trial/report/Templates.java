@@ -1,0 +1,67 @@
+package dev.locktrial.trial.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.samskivert.mustache.DefaultCollector;
+import com.samskivert.mustache.Escapers;
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.Template;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Loads this package's templates, which escape every value for their format. */
+final class Templates {
+  private static final Pattern MARKDOWN_SYNTAX = Pattern.compile("[\\\\`*_\\[\\]|~#$]");
+
+  private Templates() {}
+
+  static Template html(String name) {
+    return compile(name, ".mustache", Escapers.HTML);
+  }
+
+  /** Values must not start a line, where more characters have a meaning. */
+  static Template markdown(String name) {
+    return compile(name, ".md.mustache", Templates::escapeMarkdown);
+  }
+
+  static String resource(String name) {
+    try (InputStream in = Objects.requireNonNull(Templates.class.getResourceAsStream(name), name)) {
+      // A browser hashes a script after turning its line ends into line feeds.
+      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Template compile(String name, String suffix, Mustache.Escaper escaper) {
+    return Mustache.compiler()
+        .emptyStringIsFalse(true)
+        .withCollector(new OptionalSections())
+        .withEscaper(escaper)
+        .withLoader(partial -> new StringReader(resource(partial + suffix)))
+        .compile(resource(name + suffix));
+  }
+
+  private static String escapeMarkdown(String text) {
+    return MARKDOWN_SYNTAX
+        .matcher(Words.oneLine(text))
+        .replaceAll("\\\\$0")
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;");
+  }
+
+  /** Makes an {@link Optional} a section of one item or of none. */
+  private static final class OptionalSections extends DefaultCollector {
+    @Override
+    public Iterator<?> toIterator(Object value) {
+      return value instanceof Optional<?> item ? item.stream().iterator() : super.toIterator(value);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.locktrial.trial.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** The matrix and its legend for a terminal: in whole words if they fit, or else in short marks. */
+final class TextMatrix {
+  private static final String EMULATED = "*";
+
+  private final Results results;
+  private final List<Column> columns;
+
+  private TextMatrix(Results results) {
+    this.results = results;
+    columns = Column.allIn(results);
+  }
+
+  static String of(Results results) {
+    return "Verdicts, by subject and fault\n\n" + new TextMatrix(results).draw();
+  }
+
+  private String draw() {
+    String whole = grid(List.of(heading("subject", TextMatrix::name)), Mark::label, 2);
+    if (TextLayout.fits(whole)) {
+      return whole + legend(Mark::label);
+    }
+    List<List<String>> stacked =
+        List.of(
+            heading("", column -> name(column).substring(0, fold(column))),
+            heading("subject", column -> name(column).substring(fold(column))));
+    String roomy = grid(stacked, Mark::word, 2);
+    return (TextLayout.fits(roomy) ? roomy : grid(stacked, Mark::word, 1))
+        + legend(mark -> mark.word() + " = " + mark.label());
+  }
+
+  private List<String> heading(String corner, Function<Column, String> text) {
+    List<String> heading = new ArrayList<>(List.of(corner));
+    columns.stream().map(text).forEach(heading::add);
+    return heading;
+  }
+
+  private String grid(List<List<String>> headings, Function<Mark, String> text, int gap) {
+    List<List<String>> rows = new ArrayList<>(headings);
+    for (String subject : results.subjects()) {
+      List<String> row = new ArrayList<>(List.of(subject));
+      for (Column column : columns) {
+        row.add(
+            results
+                .cell(subject, column.fault())
+                .map(cell -> Mark.of(cell.judgement()))
+                .map(mark -> text.apply(mark) + mark.broken())
+                .orElse(Words.NOTHING));
+      }
+      rows.add(row);
+    }
+    return TextLayout.align(rows, gap);
+  }
+
+  private String legend(Function<Mark, String> term) {
+    List<List<String>> rows = new ArrayList<>();
+    Mark.legend().forEach(mark -> rows.add(List.of(term.apply(mark), mark.meaning())));
+    if (results.breaksGuarantee()) {
+      rows.add(List.of(Mark.BROKEN, Mark.BROKEN_MEANING));
+    }
+    StringBuilder legend = new StringBuilder("\n" + TextLayout.align(rows, 2));
+    for (Column column : columns) {
+      if (column.emulated()) {
+        legend.append(TextLayout.wrap(name(column) + ": " + column.description()));
+      }
+    }
+    return legend.toString();
+  }
+
+  private static String name(Column column) {
+    return column.fault() + (column.emulated() ? EMULATED : "");
+  }
+
+  /** Where a name breaks over two lines. */
+  private static int fold(Column column) {
+    return column.fault().indexOf('-') + 1;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.locktrial.trial.report;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers, times and foreign text as the reports write them, in any locale. */
+final class Words {
+  static final String NOTHING = "-";
+
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+  private Words() {}
+
+  static String number(@Nullable Long number) {
+    return number == null ? NOTHING : String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** Puts a space for each control character, which could end a row or command a terminal. */
+  static String oneLine(String text) {
+    return CONTROL.matcher(text).replaceAll(" ");
+  }
+
+  static String count(long count, String noun) {
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  static String millis(long millis) {
+    return millis == 0 ? "<1 ms" : nanos(MILLISECONDS.toNanos(millis));
+  }
+
+  static String nanos(long nanos) {
+    double millis = nanos / 1e6;
+    if (millis >= 999.5) {
+      return String.format(Locale.ROOT, "%.1f s", millis / 1000);
+    }
+    return String.format(Locale.ROOT, millis < 9.95 ? "%.1f ms" : "%.0f ms", millis);
+  }
+}
