@@ -1,10 +1,8 @@
 package dev.locktrial.trial.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.BufferedReader;
+import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -22,8 +20,8 @@ import tools.jackson.databind.exc.InvalidTypeIdException;
 
 /** Reads a saved history, and refuses one that is not whole. */
 public final class HistoryReader {
-  private static final char BYTE_ORDER_MARK = '\uFEFF';
-  private static final int BATCH = 8192;
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+  private static final int BATCH = 64;
 
   private final Path file;
   private final List<Event> events = new ArrayList<>();
@@ -38,9 +36,7 @@ public final class HistoryReader {
   }
 
   public static History read(Path file) throws DamagedHistoryException {
-    // This decoder replaces bad bytes, so that they are reported at their line.
-    try (BufferedReader in =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8), 1 << 16)) {
+    try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
       return new HistoryReader(file).read(in);
     } catch (NoSuchFileException e) {
       throw new DamagedHistoryException(file, "there is no such file");
@@ -49,45 +45,40 @@ public final class HistoryReader {
     }
   }
 
-  private History read(BufferedReader in) throws IOException, DamagedHistoryException {
-    in.mark(1);
-    if (in.read() != BYTE_ORDER_MARK) {
-      in.reset();
-    }
-    List<String> batch = new ArrayList<>();
-    for (String text = in.readLine(); text != null; text = in.readLine()) {
-      batch.add(text);
-      if (batch.size() == BATCH) {
-        addAll(batch);
-        batch.clear();
+  private History read(InputStream in) throws IOException, DamagedHistoryException {
+    for (List<Block> blocks = Block.readFrom(in, BATCH);
+        !blocks.isEmpty();
+        blocks = Block.readFrom(in, BATCH)) {
+      // Parsing is most of the cost of judging, so every core shares it.
+      List<Optional<List<Event>>> parsed = blocks.parallelStream().map(Block::events).toList();
+      for (int i = 0; i < blocks.size(); i++) {
+        if (parsed.get(i).isPresent()) {
+          addEvents(parsed.get(i).get());
+        } else {
+          addLines(blocks.get(i).lines());
+        }
       }
     }
-    addAll(batch);
     if (!ended) {
       throw damaged("the history is cut off: it has no \"ended\" event");
     }
     return new History(events);
   }
 
-  /** Parsing is most of the cost of judging, so every core shares it. */
-  private void addAll(List<String> lines) throws DamagedHistoryException {
-    List<Optional<Event>> parsed = lines.parallelStream().map(HistoryReader::tryParse).toList();
-    for (int i = 0; i < lines.size(); i++) {
+  private void addEvents(List<Event> oneToALine) throws DamagedHistoryException {
+    for (Event event : oneToALine) {
       line++;
-      if (parsed.get(i).isPresent()) {
-        add(parsed.get(i).get());
-      } else if (!lines.get(i).isBlank()) {
-        // Fails again, now that the line's number is known.
-        add(parse(lines.get(i)));
-      }
+      add(event);
     }
   }
 
-  private static Optional<Event> tryParse(String text) {
-    try {
-      return text.isBlank() ? Optional.empty() : Optional.of(JsonLines.EVENTS.parse(text));
-    } catch (JacksonException e) {
-      return Optional.empty();
+  private void addLines(List<String> lines) throws DamagedHistoryException {
+    for (String text : lines) {
+      line++;
+      String json = line == 1 && text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+      if (!json.isBlank()) {
+        add(parse(json));
+      }
     }
   }
 

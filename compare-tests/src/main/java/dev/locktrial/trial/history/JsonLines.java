@@ -3,7 +3,13 @@ package dev.locktrial.trial.history;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.exc.MismatchedInputException;
@@ -18,6 +24,7 @@ public final class JsonLines<T> {
           .changeDefaultNullHandling(all -> JsonSetter.Value.forValueNulls(Nulls.FAIL))
           // A token that some tool has turned into a float has lost its low digits.
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .addModule(new DirectConstruction())
           .build();
 
   public static final JsonLines<Event> EVENTS = new JsonLines<>(Event.class);
@@ -35,12 +42,40 @@ public final class JsonLines<T> {
     return writer.writeValueAsString(value) + "\n";
   }
 
-  /** Throws {@link tools.jackson.core.JacksonException} unless the line is one whole record. */
+  /** Throws {@link JacksonException} unless the line is one whole record. */
   public T parse(String line) {
     T value = reader.readValue(line);
     if (value == null) {
       throw MismatchedInputException.from(null, reader.getValueType(), "null is not a record");
     }
     return value;
+  }
+
+  /** Much faster than line by line, but empty unless every line of the UTF-8 text is one record. */
+  Optional<List<T>> parseAll(byte[] lines) {
+    // The parser would guess another encoding from any other start.
+    if (lines.length < 2 || lines[0] != '{' || lines[1] != '"') {
+      return Optional.empty();
+    }
+    List<T> values = new ArrayList<>();
+    try (JsonParser parser = reader.createParser(lines)) {
+      MappingIterator<T> records = reader.readValues(parser);
+      while (records.hasNextValue()) {
+        int first = parser.currentTokenLocation().getLineNr();
+        T value = records.nextValue();
+        if (value == null
+            || first != values.size() + 1
+            || first != parser.currentLocation().getLineNr()) {
+          return Optional.empty();
+        }
+        values.add(value);
+      }
+      return parser.currentLocation().getLineNr() == values.size() + 1
+              && lines[lines.length - 1] == '\n'
+          ? Optional.of(values)
+          : Optional.empty();
+    } catch (JacksonException e) {
+      return Optional.empty();
+    }
   }
 }

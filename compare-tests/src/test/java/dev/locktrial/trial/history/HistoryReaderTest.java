@@ -77,6 +77,24 @@ class HistoryReaderTest {
   }
 
   @Test
+  void aBadLineDeepInALongHistoryIsNamedExactly() throws IOException {
+    lines = new ArrayList<>(Files.readAllLines(Histories.saveOrderly(file, 2000)));
+    lines.add(3000, "");
+    lines.set(7000, "rubbish");
+    Files.write(file, lines);
+
+    assertDamaged(file + ":7001: not an event");
+  }
+
+  @Test
+  void anEventSplitOverTwoLinesIsRefused() throws IOException {
+    lines.set(3, lines.get(3).replaceFirst(",", ",\n"));
+    Files.write(file, lines);
+
+    assertDamaged(file + ":4: not an event");
+  }
+
+  @Test
   void aMissingFileIsNamed() throws IOException {
     Files.delete(file);
 
