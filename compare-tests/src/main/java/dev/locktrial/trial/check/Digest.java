@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * length, so a run keeps one for each cell and reads no history twice.
  *
  * @param setup null if the history does not say how the cell was set up
- * @param excerpt null if nobody ever held the lock
+ * @param excerpt null if nobody ever held the lock, or the fault did not apply
  * @param loss the one that took longest to be noticed, if a struck holder lost its lock
  */
 public record Digest(
@@ -23,12 +23,16 @@ public record Digest(
   public static final Digest EMPTY = new Digest(null, null, null, Fairness.UNMEASURED);
 
   public static Digest of(History history) {
+    Event.Setup setup = history.all(Event.Setup.class).stream().findFirst().orElse(null);
+    if (!history.all(Event.NotApplicable.class).isEmpty()) {
+      return new Digest(setup, null, null, Fairness.UNMEASURED);
+    }
     List<Hold> holds = Hold.allIn(history);
     List<Strike> strikes = Strike.allIn(history);
     return new Digest(
-        history.all(Event.Setup.class).stream().findFirst().orElse(null),
+        setup,
         holds.isEmpty() ? null : new Zoom(history, holds, strikes).excerpt(),
-        Loss.slowest(holds, strikes).orElse(null),
+        Loss.slowest(holds, strikes, Deaths.in(history)).orElse(null),
         Fairness.of(holds, strikes));
   }
 }

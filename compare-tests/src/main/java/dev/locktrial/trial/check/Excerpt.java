@@ -9,14 +9,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the earlier of two holds that clashed, or else the one that a fault was aimed at
  * @param next the hold that clashed with it, or else the first grant after the fault
- * @param clash whether those two overlapped or sold from the same count
+ * @param resale if the holder's unanswered write landed late and erased the next one's sale, the
+ *     hold that then sold from the same count
+ * @param clash whether the holder and the next got in each other's way
  */
 public record Excerpt(
+    List<String> workers,
     List<Stay> stays,
     List<Skipped> skipped,
     List<Cause> causes,
     @Nullable Stay holder,
     @Nullable Stay next,
+    @Nullable Stay resale,
     boolean clash) {
 
   /**

@@ -24,6 +24,10 @@ public record Fairness(long grants, long inOrder) {
   static Fairness of(List<Hold> holds, List<Strike> strikes) {
     long calmUntil = strikes.isEmpty() ? Long.MAX_VALUE : strikes.get(0).fault().t();
     List<Hold> calm = holds.stream().takeWhile(hold -> hold.start() < calmUntil).toList();
+    if (Overlaps.count(calm) > 0) {
+      // A lock that keeps nobody waiting has no queue to be fair in.
+      return UNMEASURED;
+    }
     Map<String, Long> firstGrant = new HashMap<>();
     calm.forEach(hold -> firstGrant.putIfAbsent(hold.worker(), hold.start()));
     // Until its first grant a worker is loading classes and connecting, and is in no queue.

@@ -24,7 +24,7 @@ public record Loss(@Nullable Long noticeMillis, boolean late) {
       Comparator.comparing(Loss::noticeMillis, Comparator.nullsLast(Long::compare));
 
   /** The loss that took longest to be noticed. */
-  static Optional<Loss> slowest(List<Hold> holds, List<Strike> strikes) {
+  static Optional<Loss> slowest(List<Hold> holds, List<Strike> strikes, Deaths deaths) {
     Map<String, Long> aimedAt = new HashMap<>();
     for (Strike strike : strikes) {
       if (strike.fault().hold() != null) {
@@ -35,7 +35,7 @@ public record Loss(@Nullable Long noticeMillis, boolean late) {
     for (int i = 0; i < holds.size(); i++) {
       Hold hold = holds.get(i);
       Long fault = aimedAt.get(hold.acquired().hold());
-      if (fault == null) {
+      if (fault == null || deaths.ended(hold)) {
         continue;
       }
       Long told = toldAt(hold);

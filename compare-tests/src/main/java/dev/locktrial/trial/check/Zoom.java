@@ -11,6 +11,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses an {@link Excerpt}: the gravest clash, or else the fault that stopped grants longest. */
@@ -23,19 +24,26 @@ final class Zoom {
 
   private final List<Hold> holds;
   private final List<Strike> strikes;
-  private final List<Event.Killed> kills;
+  private final Deaths deaths;
+  private final List<Event.Joined> joins;
   private final Map<String, Event.Wrote> writes = new HashMap<>();
   private final NavigableSet<Integer> shown = new TreeSet<>();
 
   Zoom(History history, List<Hold> holds, List<Strike> strikes) {
     this.holds = holds;
     this.strikes = strikes;
-    kills = history.all(Event.Killed.class);
+    deaths = Deaths.in(history);
+    joins = history.all(Event.Joined.class);
     history.all(Event.Wrote.class).forEach(wrote -> writes.put(wrote.hold(), wrote));
   }
 
   Excerpt excerpt() {
-    Optional<Clash> clash = Clash.gravest(holds, writes);
+    Optional<LateWrite> late = LateWrite.first(holds, writes);
+    Optional<Clash> clash =
+        late.map(write -> new Clash(write.writer(), write.erased()))
+            .or(() -> Clash.gravest(holds, writes));
+    int resale = late.map(LateWrite::resale).orElse(NONE);
+    show(resale, resale);
     List<Strike> causes = causes(clash);
     int holder = NONE;
     int next = NONE;
@@ -59,7 +67,9 @@ final class Zoom {
     if (shown.isEmpty()) {
       show(holds.size() / 2, holds.size() / 2 + CALM_HOLDS - 1);
     }
+    showLoneGaps();
     return new Excerpt(
+        workers(),
         shown.stream().map(this::stay).toList(),
         skipped(),
         causes.stream()
@@ -67,6 +77,7 @@ final class Zoom {
             .toList(),
         stayIfAny(holder),
         stayIfAny(next),
+        stayIfAny(resale),
         clash.isPresent());
   }
 
@@ -106,6 +117,25 @@ final class Zoom {
     IntStream.rangeClosed(Math.max(0, first), Math.min(last, holds.size() - 1)).forEach(shown::add);
   }
 
+  /** A soak replaces the workers that it kills, and only those of this moment get a lane. */
+  private List<String> workers() {
+    long from = holds.get(shown.first()).start();
+    long to = holds.get(shown.last()).start();
+    Stream<String> present =
+        joins.stream()
+            .filter(join -> join.t() <= to && !deaths.diedBefore(join.worker(), from))
+            .map(Event.Joined::worker);
+    return Stream.concat(present, shown.stream().map(holds::get).map(Hold::worker))
+        .distinct()
+        .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+        .toList();
+  }
+
+  /** One hold takes no more room than a note that it is left out. */
+  private void showLoneGaps() {
+    shown.addAll(shown.stream().filter(i -> shown.contains(i + 2)).map(i -> i + 1).toList());
+  }
+
   private List<Excerpt.Skipped> skipped() {
     List<Excerpt.Skipped> skipped = new ArrayList<>();
     for (int index : shown) {
@@ -130,8 +160,7 @@ final class Zoom {
     return new Excerpt.Stay(
         hold.acquired(),
         hold.end(),
-        kills.stream()
-            .anyMatch(kill -> kill.t() == hold.end() && kill.worker().equals(hold.worker())),
+        deaths.ended(hold),
         Loss.toldAt(hold),
         !hold.looks().isEmpty(),
         writes.get(hold.acquired().hold()));

@@ -84,12 +84,12 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
     }
     List<CellResult> cells = results.cellsOf(subject);
     replies.add(fairness(cells));
+    Optional<Judgement> crash = results.cell(subject, Requirement.CRASH).map(CellResult::judgement);
     Optional<Long> recovery =
-        results
-            .cell(subject, Requirement.CRASH)
-            .map(CellResult::judgement)
-            .filter(judgement -> judgement.verdict() != Verdict.INCONCLUSIVE)
+        crash
+            .filter(judged -> judged.verdict() != Verdict.INCONCLUSIVE)
             .map(Judgement::recoveryMillis);
+    boolean stuck = crash.filter(judged -> judged.verdict() == Verdict.STUCK).isPresent();
     return new Candidate(
         subject,
         cells.stream()
@@ -98,7 +98,7 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
             .findFirst()
             .orElse(""),
         recovery.map(Object::toString).orElse(""),
-        recovery.map(Words::millis).orElse(Words.NOTHING),
+        recovery.map(Words::millis).orElse(stuck ? "never" : Words.NOTHING),
         replies);
   }
 
@@ -108,7 +108,8 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
             .map(cell -> cell.digest().fairness())
             .reduce(Fairness.UNMEASURED, Fairness::plus);
     if (fairness.grants() < LEAST_GRANTS) {
-      return reply(Standing.UNTESTED, word(Standing.UNTESTED), "too few grants to measure", "");
+      return reply(
+          Standing.UNTESTED, word(Standing.UNTESTED), "too few orderly grants to measure", "");
     }
     long percent = 100 * fairness.inOrder() / fairness.grants();
     return reply(

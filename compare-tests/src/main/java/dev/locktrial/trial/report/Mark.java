@@ -19,6 +19,11 @@ record Mark(String label, String symbol, String word, String meaning, String bro
     return of(judgement.verdict(), judgement.brokenGuarantees().isEmpty() ? "" : BROKEN);
   }
 
+  /** The meaning, with the verdict's full name if the word is not that. */
+  String explanation() {
+    return word.equalsIgnoreCase(label) ? meaning : meaning + " (" + label + ")";
+  }
+
   /** Whether the reader should stop at it. */
   boolean grave() {
     return label.equals(Verdict.UNSAFE.label()) || label.equals(Verdict.STUCK.label());

@@ -17,7 +17,7 @@ record Requirement(String name, List<String> faults, boolean usual) {
 
   private static final List<Requirement> KNOWN =
       List.of(
-          new Requirement("Excludes at all", List.of("none"), true),
+          new Requirement("Works with no fault", List.of("none"), true),
           new Requirement("Survives crashes", List.of(CRASH), true),
           new Requirement("Survives pauses", List.of("holder-pause"), true),
           new Requirement("Survives failover", List.of("failover", "lagging-failover"), true),

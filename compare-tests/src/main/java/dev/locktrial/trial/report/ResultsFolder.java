@@ -13,7 +13,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -67,7 +71,8 @@ public final class ResultsFolder {
   private CellResult judge(String subject, String fault, String history) {
     try {
       History events = HistoryReader.read(root.resolve(history));
-      return new CellResult(subject, fault, history, Judgement.of(events), Digest.of(events));
+      ForkJoinTask<Digest> digest = ForkJoinTask.adapt(() -> Digest.of(events)).fork();
+      return new CellResult(subject, fault, history, Judgement.of(events), digest.join());
     } catch (DamagedHistoryException e) {
       Judgement none = Judgement.inconclusive(String.valueOf(e.getMessage()));
       return new CellResult(subject, fault, history, none, Digest.EMPTY);
@@ -77,14 +82,24 @@ public final class ResultsFolder {
   /** Judges every cell that {@code results.json} lists. Its verdicts and figures are ignored. */
   public Results judgeAgain() throws FolderException, IOException {
     JsonNode saved = readResults();
-    List<CellResult> cells = new ArrayList<>();
+    List<Supplier<CellResult>> cells = new ArrayList<>();
+    Set<List<String>> names = new HashSet<>();
     for (JsonNode cell : saved.path("cells")) {
       String history = text(cell, "history");
       requireInside(history);
-      cells.add(judge(text(cell, "subject"), text(cell, "fault"), history));
+      String subject = text(cell, "subject");
+      String fault = text(cell, "fault");
+      if (!names.add(List.of(subject, fault))) {
+        // The matrix would show only one of them, and could hide the one that failed.
+        throw new FolderException(
+            root.resolve(RESULTS) + " lists " + subject + " / " + fault + " twice");
+      }
+      cells.add(() -> judge(subject, fault, history));
     }
     JsonNode seed = saved.path("seed");
-    return new Results(seed.canConvertToLong() ? seed.longValue() : null, cells);
+    return new Results(
+        seed.canConvertToLong() ? seed.longValue() : null,
+        cells.parallelStream().map(Supplier::get).toList());
   }
 
   /** Writes the results and the reports. Each file is replaced whole or not at all. */

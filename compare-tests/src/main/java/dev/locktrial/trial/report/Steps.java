@@ -21,21 +21,39 @@ final class Steps {
     excerpt.causes().forEach(steps::tell);
     steps.tellHolder();
     steps.tellNext();
+    steps.tellResale();
     return steps.captions;
+  }
+
+  /** The fault and its target, unless its own name says what that is. */
+  static String name(Event.Fault fault) {
+    return fault.kind().startsWith(fault.target())
+        ? fault.kind()
+        : fault.kind() + " on " + fault.target();
+  }
+
+  static String withToken(Stay stay) {
+    Long token = stay.acquired().token();
+    return token == null ? "" : " with token " + token;
   }
 
   private void tell(Excerpt.Cause cause) {
     Event.Fault fault = cause.fault();
-    add(fault.t(), "The trial sets off " + fault.kind() + " on " + fault.target() + ".");
+    add(fault.t(), "The trial sets off " + name(fault) + ".");
     Long struck = cause.struck();
     if (struck != null && TimeScale.isLong(struck - fault.t())) {
       add(struck, "The trial confirms that " + fault.kind() + " has taken effect.");
     }
+    Long healing = cause.healing();
+    Stay holder = excerpt.holder();
+    boolean held =
+        holder != null
+            && healing != null
+            && healing < holder.end()
+            && holder.acquired().hold().equals(fault.hold());
     add(
-        cause.healing(),
-        fault.hold() == null
-            ? "The trial undoes " + fault.kind() + "."
-            : "The trial lets the holder go on.");
+        healing,
+        held ? "The trial lets the holder go on." : "The trial ends " + fault.kind() + ".");
   }
 
   private void tellHolder() {
@@ -43,7 +61,7 @@ final class Steps {
     if (holder == null) {
       return;
     }
-    add(holder.start(), holder.worker() + " takes the lock" + Story.withToken(holder) + ".");
+    add(holder.start(), holder.worker() + " takes the lock" + withToken(holder) + ".");
     add(holder.told(), holder.worker() + " has been told that it lost the lock.");
     tell(holder.wrote());
     if (holder.killed()) {
@@ -61,9 +79,20 @@ final class Steps {
         holder != null && next.start() < holder.end()
             ? ", while " + holder.worker() + "'s hold is open"
             : "";
-    add(next.start(), next.worker() + " takes the lock" + Story.withToken(next) + overlap + ".");
+    add(next.start(), next.worker() + " takes the lock" + withToken(next) + overlap + ".");
     if (excerpt.clash()) {
       tell(next.wrote());
+    }
+  }
+
+  private void tellResale() {
+    Stay resale = excerpt.resale();
+    Event.Wrote wrote = resale == null ? null : resale.wrote();
+    if (wrote != null) {
+      add(
+          wrote.t(),
+          "%s sells from a stock of %s again, because the unanswered write has landed."
+              .formatted(wrote.worker(), Words.number(wrote.plain().read())));
     }
   }
 

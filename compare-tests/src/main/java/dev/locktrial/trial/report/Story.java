@@ -24,9 +24,15 @@ final class Story {
             .map(Excerpt.Cause::fault)
             .filter(fault -> next == null || fault.t() <= next.start())
             .toList();
-    return Stream.of(opening(excerpt, faults), sequel(excerpt, faults), cell.finding())
+    return Stream.of(opening(excerpt, faults), sequel(excerpt, faults), totals(cell))
         .filter(sentence -> !sentence.isEmpty())
         .collect(Collectors.joining(" "));
+  }
+
+  /** A figure that opens a sentence would run into one that closes the last. */
+  private static String totals(CellResult cell) {
+    String finding = cell.finding();
+    return Character.isDigit(finding.charAt(0)) ? "In all, " + finding : finding;
   }
 
   private static String opening(Excerpt excerpt, List<Event.Fault> faults) {
@@ -35,27 +41,35 @@ final class Story {
       if (holder == null) {
         return "Nothing was broken while the workers sold.";
       }
-      return "%s, %s took the lock%s."
+      return "%s, %s took the lock."
           .formatted(
-              excerpt.causes().isEmpty() ? "With no fault at all" : "Even before the fault",
-              holder.worker(),
-              withToken(holder));
+              excerpt.causes().isEmpty() ? "With no fault at all" : "Before any fault",
+              holder.worker());
     }
     Event.Fault last = faults.get(faults.size() - 1);
     String struck =
-        faults.stream()
-            .map(fault -> fault.kind() + " struck " + target(fault, holder))
-            .collect(Collectors.joining(" and "));
+        last.kind()
+            + " struck "
+            + target(last, holder)
+            + preparation(faults.subList(0, faults.size() - 1));
     if (holder == null) {
       return "While the workers sold, " + struck + ".";
     }
     String pattern =
         holder.start() > last.t()
-            ? "%s took the lock%s after %s."
+            ? "%s took the lock after %s."
             : holder.end() < last.t()
-                ? "%s had held the lock%s before %s."
-                : "%s held the lock%s when %s.";
-    return pattern.formatted(holder.worker(), withToken(holder), struck);
+                ? "%s had held the lock before %s."
+                : "%s held the lock when %s.";
+    return pattern.formatted(holder.worker(), struck);
+  }
+
+  private static String preparation(List<Event.Fault> earlier) {
+    return earlier.isEmpty()
+        ? ""
+        : earlier.stream()
+            .map(Event.Fault::kind)
+            .collect(Collectors.joining(" and ", ", following ", ""));
   }
 
   private static String target(Event.Fault fault, @Nullable Stay holder) {
@@ -67,6 +81,11 @@ final class Story {
     Stay next = excerpt.next();
     if (next == null) {
       return holder != null && holder.killed() ? "It died without releasing." : "";
+    }
+    Stay resale = excerpt.resale();
+    if (resale != null) {
+      return "Its write got no answer but landed later, after %s's sale, and put the stock back, so %s sold the same item again."
+          .formatted(next.worker(), resale.worker());
     }
     long from = holder == null ? Long.MIN_VALUE : holder.start();
     if (!faults.isEmpty()) {
@@ -86,7 +105,7 @@ final class Story {
           holder.killed()
               ? "It died without releasing"
               : holder.told() == null
-                  ? "Nobody else got it until it was released"
+                  ? "Nobody else got the lock until it was released"
                   : "It was told that it had lost the lock";
       grant = "%s, and the next grant went to %s, %s".formatted(ending, next.worker(), later);
     }
@@ -95,6 +114,9 @@ final class Story {
 
   private static String notice(Stay holder, Stay next) {
     Long told = holder.told();
+    if (Boolean.FALSE.equals(next.acquired().valid())) {
+      return "but was told at once that its grant had run out";
+    }
     if (!holder.asked()) {
       return "and " + holder.worker() + " had no way to find out";
     }
@@ -104,10 +126,5 @@ final class Story {
     return told <= next.start()
         ? "when " + holder.worker() + " had been told of its loss but was past its last check"
         : Words.nanos(told - next.start()) + " before " + holder.worker() + " learnt of its loss";
-  }
-
-  static String withToken(Stay stay) {
-    Long token = stay.acquired().token();
-    return token == null ? "" : " with token " + token;
   }
 }

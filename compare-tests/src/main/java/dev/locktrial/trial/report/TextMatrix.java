@@ -23,7 +23,7 @@ final class TextMatrix {
   private String draw() {
     String whole = grid(List.of(heading("subject", TextMatrix::name)), Mark::label, 2);
     if (TextLayout.fits(whole)) {
-      return whole + legend(Mark::label);
+      return whole + legend(mark -> List.of(mark.label(), mark.meaning()));
     }
     List<List<String>> stacked =
         List.of(
@@ -31,7 +31,7 @@ final class TextMatrix {
             heading("subject", column -> name(column).substring(fold(column))));
     String roomy = grid(stacked, Mark::word, 2);
     return (TextLayout.fits(roomy) ? roomy : grid(stacked, Mark::word, 1))
-        + legend(mark -> mark.word() + " = " + mark.label());
+        + legend(mark -> List.of(mark.word(), mark.explanation()));
   }
 
   private List<String> heading(String corner, Function<Column, String> text) {
@@ -57,16 +57,16 @@ final class TextMatrix {
     return TextLayout.align(rows, gap);
   }
 
-  private String legend(Function<Mark, String> term) {
+  private String legend(Function<Mark, List<String>> entry) {
     List<List<String>> rows = new ArrayList<>();
-    Mark.legend().forEach(mark -> rows.add(List.of(term.apply(mark), mark.meaning())));
+    Mark.legend().forEach(mark -> rows.add(entry.apply(mark)));
     if (results.breaksGuarantee()) {
       rows.add(List.of(Mark.BROKEN, Mark.BROKEN_MEANING));
     }
     StringBuilder legend = new StringBuilder("\n" + TextLayout.align(rows, 2));
     for (Column column : columns) {
       if (column.emulated()) {
-        legend.append(TextLayout.wrap(name(column) + ": " + column.description()));
+        legend.append(TextLayout.wrap(name(column) + "  " + column.description()));
       }
     }
     return legend.toString();

@@ -9,7 +9,6 @@ import dev.locktrial.trial.report.TimeScale.Room;
 import dev.locktrial.trial.report.Timeline.Box;
 import dev.locktrial.trial.report.Timeline.Label;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -75,11 +74,7 @@ final class TimelineLayout {
 
   private Timeline draw() {
     excerpt.causes().forEach(this::drawCause);
-    excerpt.stays().stream()
-        .map(Stay::worker)
-        .distinct()
-        .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-        .forEach(this::drawWorker);
+    excerpt.workers().forEach(this::drawWorker);
     if (!excerpt.skipped().isEmpty()) {
       drawSkipped();
     }
@@ -98,7 +93,7 @@ final class TimelineLayout {
     lane("fault");
     boxes.add(box("fault", fault.t(), end(cause), y + BAR + 2, INSET, ""));
     int x = scale.x(fault.t());
-    String text = fault.kind() + " on " + fault.target();
+    String text = Steps.name(fault);
     boolean fits = x + LETTER * text.length() < scale.right();
     label(fits ? "cause" : "cause end", x + (fits ? 4 : -4), y + 3, text);
     y += ROW - INSET;
@@ -121,14 +116,17 @@ final class TimelineLayout {
         drawStay(stay, y + row * ROW + INSET);
       }
     }
-    y += busyUntil.size() * ROW;
+    y += Math.max(1, busyUntil.size()) * ROW;
   }
 
   private void drawStay(Stay stay, int top) {
-    boolean key = stay.equals(excerpt.holder()) || stay.equals(excerpt.next());
+    boolean key =
+        stay.equals(excerpt.holder())
+            || stay.equals(excerpt.next())
+            || stay.equals(excerpt.resale());
     String tip =
         stay.acquired().hold()
-            + Story.withToken(stay)
+            + Steps.withToken(stay)
             + ", "
             + Words.nanos(stay.end() - stay.start());
     boxes.add(box(key ? "hold key" : "hold", stay.start(), stay.end(), top, BAR, tip));
@@ -142,24 +140,32 @@ final class TimelineLayout {
     }
     Event.Wrote wrote = stay.wrote();
     if (wrote != null && steps.containsKey(wrote.t())) {
-      drawWrite(wrote, top);
+      drawWrite(stay, wrote, top);
     } else if (stay.killed()) {
       label("note", scale.x(stay.end()), top + BAR, "killed");
     }
   }
 
-  private void drawWrite(Event.Wrote wrote, int top) {
-    Optional<Harm> harm = Harm.in(excerpt);
-    String text =
-        harm.map(each -> each.lost().equals(wrote) ? "lost write" : "stale write").orElse("write");
+  private void drawWrite(Stay stay, Event.Wrote wrote, int top) {
+    Optional<String> harm = harm(stay, wrote);
+    String text = harm.orElse("write");
     boolean refused = Harm.isRefused(wrote);
     int x = scale.x(wrote.t());
-    writes.add(
-        new Timeline.Write(
-            refused ? "refused" : harm.isPresent() ? "lost" : "sold", x, top + BAR / 2));
+    String kind = harm.isPresent() ? "lost" : "sold";
+    writes.add(new Timeline.Write(refused ? "refused" : kind, x, top + BAR / 2));
     String note = refused ? text + ", refused by the fence" : text;
     boolean fits = x + LETTER * note.length() / 2 < scale.right();
     label(fits ? "note" : "note end", x, top + BAR, note);
+  }
+
+  private Optional<String> harm(Stay stay, Event.Wrote wrote) {
+    if (excerpt.resale() == null) {
+      return Harm.in(excerpt).map(harm -> harm.lost().equals(wrote) ? "lost write" : "stale write");
+    }
+    if (stay.equals(excerpt.holder())) {
+      return Optional.of("delayed write");
+    }
+    return Optional.of(stay.equals(excerpt.next()) ? "lost write" : "sold again");
   }
 
   private void drawSkipped() {

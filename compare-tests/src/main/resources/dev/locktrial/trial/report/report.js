@@ -6,7 +6,26 @@ function showCell() {
   for (const open of document.querySelectorAll('dialog[open]')) {
     if (open !== cell) open.close();
   }
-  if (cell instanceof HTMLDialogElement && !cell.open) cell.showModal();
+  if (cell instanceof HTMLDialogElement && !cell.open) {
+    cell.showModal();
+    centreTimeline(cell);
+  }
+}
+
+// A narrow screen shows part of a timeline, which should be the part that went wrong.
+function centreTimeline(cell) {
+  const focus = cell.querySelector('.overlap') ?? cell.querySelector('.fault');
+  if (!focus) return;
+  const frame = focus.closest('.scroll');
+  frame.scrollLeft += focus.getBoundingClientRect().left - frame.clientWidth / 3;
+}
+
+function keepLaneNamesInView(timeline) {
+  const frame = timeline.parentNode;
+  frame.addEventListener('scroll', () => {
+    const shift = (frame.scrollLeft * timeline.viewBox.baseVal.width) / timeline.clientWidth;
+    for (const name of timeline.querySelectorAll('.lane')) name.setAttribute('dx', shift);
+  });
 }
 
 function wireCells() {
@@ -21,6 +40,7 @@ function wireCells() {
       if (target === dialog && outside) dialog.close();
     });
   }
+  document.querySelectorAll('.timeline').forEach(keepLaneNamesInView);
   addEventListener('hashchange', showCell);
   showCell();
 }

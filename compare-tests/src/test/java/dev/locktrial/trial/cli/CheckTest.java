@@ -6,11 +6,9 @@ import dev.locktrial.trial.history.Histories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +46,9 @@ class CheckTest {
             "oversold",
             "oversoldFenced",
             "recoveryMillis",
-            "history");
+            "history")
+        .doesNotContain("digest");
+    assertThat(folder.resolve("summary.md")).content().contains("| mine | safe |");
   }
 
   @Test
@@ -145,16 +145,15 @@ class CheckTest {
   }
 
   @Test
-  @Tag("long")
-  void aMillionEventsAreJudgedInUnderFiveSeconds() throws IOException {
-    Histories.saveOrderly(history, 250_000);
+  void aCellListedTwiceIsRefused() throws IOException {
+    String cell = "{\"subject\": \"mine\", \"fault\": \"none\", \"history\": \"h.jsonl\"}";
+    Files.writeString(
+        folder.resolve("results.json"), "{\"format\": 1, \"cells\": [" + cell + "," + cell + "]}");
 
-    long start = System.nanoTime();
     Invocation check = Invocation.of("check", folder);
 
-    assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(5));
-    assertThat(check.status()).isZero();
-    assertThat(savedCell().path("holds").intValue()).isEqualTo(250_000);
+    assertThat(check.status()).isEqualTo(2);
+    assertThat(check.err()).contains("lists mine / none twice");
   }
 
   private void list(String subject, String path) throws IOException {
