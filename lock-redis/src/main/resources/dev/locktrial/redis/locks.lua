@@ -14,6 +14,7 @@ local replicas = tonumber(ARGV[3])
 local replicas_are_fixed = ARGV[4] == 'fixed'
 local wake_channel = ARGV[5]
 local SETTINGS = 5
+local RENEWED = '1' -- A holder has no other use for its stamp.
 
 local time = redis.call('TIME')
 local micros = time[1] * 1000000 + time[2]
@@ -194,8 +195,9 @@ local function amend(verb, key, id, number)
   local line, position = load(stored, id)
   local claim = line[position or 0]
   local holds = claim and claim.token ~= '0'
-  -- A grant is given back by its token, so that a late command cannot undo a later grant.
-  local given_back = holds and claim.token == number
+  -- A grant is given back by its token, so that a late command cannot undo a later grant. Nor can
+  -- it undo a renewed one, which its client has counted towards a quorum.
+  local given_back = holds and claim.token == number and claim.stamp ~= RENEWED
   if (verb == 'release' and claim) or (verb == 'drop' and given_back) then
     table.remove(line, position)
     if position == 1 then
@@ -203,7 +205,7 @@ local function amend(verb, key, id, number)
     end
     save(key, line)
   elseif verb == 'renew' and holds then
-    claim.expires = expiry_text
+    claim.expires, claim.stamp = expiry_text, RENEWED
     save(key, line)
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)

@@ -23,7 +23,7 @@ class LateCommandTest {
 
   @ParameterizedTest
   @EnumSource(names = {"YIELD", "DROP"})
-  void givingBackAnEarlierGrantDoesNotUndoALaterOne(Verb giveBack) throws IOException {
+  void givingAGrantBackUndoesNeitherALaterGrantNorARenewal(Verb giveBack) throws IOException {
     try (Cluster redis = Clusters.redis();
         RedisConnection connection =
             RedisConnection.open(
@@ -38,10 +38,15 @@ class LateCommandTest {
       long later = ((Reply.Granted) run(wire, Verb.TRY, 0)).sequence();
 
       run(wire, giveBack, earlier);
-      assertThat(run(wire, Verb.RENEW, 0)).isEqualTo(Reply.Found.HELD);
+      assertThat(run(wire, Verb.RAISE, 0)).isEqualTo(Reply.Found.HELD);
 
       run(wire, giveBack, later);
       assertThat(run(wire, Verb.RENEW, 0)).isEqualTo(Reply.Found.NOT_HELD);
+
+      long renewed = ((Reply.Granted) run(wire, Verb.TRY, 0)).sequence();
+      run(wire, Verb.RENEW, 0);
+      run(wire, giveBack, renewed);
+      assertThat(run(wire, Verb.RENEW, 0)).isEqualTo(Reply.Found.HELD);
     }
   }
 
