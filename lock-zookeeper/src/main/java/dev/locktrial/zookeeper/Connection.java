@@ -25,6 +25,9 @@ import org.slf4j.LoggerFactory;
 final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   private static final Duration SHUTDOWN = Duration.ofSeconds(3);
+  private static final Duration AUTHENTICATION_PAUSE = Duration.ofMillis(500);
+  private static final WatchedEvent EXPIRY =
+      new WatchedEvent(Watcher.Event.EventType.None, Watcher.Event.KeeperState.Expired, null);
 
   private final Settings settings;
   private final StoreContext context;
@@ -32,6 +35,7 @@ final class Connection {
   private final CuratorFramework curator;
   private volatile @Nullable Session session;
   private volatile @Nullable Duration granted;
+  private volatile boolean established;
   private int sessions;
   private boolean closed;
 
@@ -54,6 +58,11 @@ final class Connection {
             .zookeeperFactory(this::startSession)
             .build();
     curator.start();
+  }
+
+  /** Until this is called, refused credentials are final, so that connecting can report them. */
+  void markEstablished() {
+    established = true;
   }
 
   Session session() {
@@ -99,8 +108,13 @@ final class Connection {
       CompletableFuture<Session> started = new CompletableFuture<>();
       Watcher watcher =
           event -> {
-            observe(started.join(), event);
-            curators.process(event);
+            Session observed = started.join();
+            if (observed.failedToAuthenticate()) {
+              abandon(observed, curators);
+            } else {
+              observe(observed, event);
+              curators.process(event);
+            }
           };
       ZooKeeper client =
           new ZooKeeper(hosts, timeout, watcher, false, servers, settings.clientConfig());
@@ -112,11 +126,28 @@ final class Connection {
     }
   }
 
+  /**
+   * A handle never recovers from a failed authentication, even one that was only a broken
+   * connection, and Curator replaces a handle only when told that it has expired.
+   */
+  private void abandon(Session failed, Watcher curators) {
+    if (failed.end("authentication with ZooKeeper failed") && established) {
+      context
+          .scheduler()
+          .at(
+              context.scheduler().now() + AUTHENTICATION_PAUSE.toNanos(),
+              () ->
+                  context
+                      .threads()
+                      .named("zookeeper")
+                      .newThread(() -> curators.process(EXPIRY))
+                      .start());
+    }
+  }
+
   private void observe(Session observed, WatchedEvent event) {
     if (event.getState() == Watcher.Event.KeeperState.Expired) {
       observed.end(Session.EXPIRED);
-    } else if (event.getState() == Watcher.Event.KeeperState.AuthFailed) {
-      observed.end("ZooKeeper refused the credentials");
     } else if (event.getState() == Watcher.Event.KeeperState.SyncConnected) {
       Duration timeout = observed.negotiatedTimeout();
       // Zero means that the session has expired since the event was queued.

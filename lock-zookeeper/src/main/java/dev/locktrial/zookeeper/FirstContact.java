@@ -31,6 +31,7 @@ final class FirstContact {
     for (int tried = 0; tried < servers || System.nanoTime() - start < PATIENCE; tried++) {
       try {
         connection.session().root.open().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        connection.markEstablished();
         return;
       } catch (TimeoutException e) {
         break;

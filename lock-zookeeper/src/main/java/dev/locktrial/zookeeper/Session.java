@@ -57,10 +57,18 @@ final class Session {
     return ended.get();
   }
 
-  void end(String reason) {
-    if (ended.compareAndSet(false, true)) {
+  /** The event that tells of this may carry no state, so the handle is asked. */
+  boolean failedToAuthenticate() {
+    return client.getState() == ZooKeeper.States.AUTH_FAILED;
+  }
+
+  /** Returns whether this call was the one that ended it. */
+  boolean end(String reason) {
+    boolean first = ended.compareAndSet(false, true);
+    if (first) {
       tickets.loseAll(reason);
       heartbeat.stop();
     }
+    return first;
   }
 }
