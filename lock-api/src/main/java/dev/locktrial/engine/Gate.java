@@ -5,6 +5,7 @@ import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
@@ -34,7 +35,10 @@ final class Gate {
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
   private final Set<Waiter> waiters = new LinkedHashSet<>(2);
-  private final Set<Waiter> overdue = new LinkedHashSet<>(2);
+
+  /** Made when first needed, since a service may have a gate for each of very many held locks. */
+  private Set<Waiter> overdue = Collections.emptySet();
+
   private @Nullable Bid bid;
   private @Nullable Grant grant;
   private @Nullable GrantLease holder;
@@ -314,6 +318,7 @@ final class Gate {
   }
 
   private void markOverdue(Waiter waiter) {
+    overdue = overdue.isEmpty() ? new LinkedHashSet<>(2) : overdue;
     overdue.add(waiter);
     if (hasPatientWaiter() && foundBusyWithin(FRESH, waiter)) {
       settleAsBusy(waiter);

@@ -8,33 +8,22 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Reply.Found;
-import dev.locktrial.spi.Resources;
-import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import org.redisson.api.RLock;
-import org.redisson.api.RScript;
-import org.redisson.api.RTopic;
-import org.redisson.api.RedissonClient;
-import org.redisson.client.codec.StringCodec;
 
 /** One claim on an {@code RLock}. It stands in for a thread, under an owner number of its own. */
 final class RedissonClaim {
-  private static final String EXTEND = Resources.text(RedissonClaim.class, "redisson-extend.lua");
-
   /** Redisson announces a release but not an expiry, and does not say when that is due. */
   private static final Reply BUSY = new Reply.Busy(Duration.ofMillis(200));
 
-  private final StoreContext context;
-  private final RedissonClient client;
-  private final boolean clustered;
+  final String name;
+  final long owner;
+  private final RedissonLocks locks;
   private final String claimId;
-  private final RLock lock;
-  private final long owner;
 
   /** The attempts that were not refused. Each may have raised Redisson's hold count. */
   private final AtomicInteger possibleHolds = new AtomicInteger();
@@ -44,16 +33,13 @@ final class RedissonClaim {
 
   private @Nullable CompletableFuture<Integer> subscription;
 
-  RedissonClaim(
-      StoreContext context, RedissonClient client, boolean clustered, Claim claim, long owner) {
-    this.context = context;
-    this.client = client;
-    this.clustered = clustered;
+  RedissonClaim(RedissonLocks locks, Claim claim, long owner) {
+    this.locks = locks;
     this.claimId = claim.id();
     this.owner = owner;
     // UTF-8 would turn every unpaired surrogate into "?", and so merge different names.
     boolean encodable = UTF_8.newEncoder().canEncode(claim.name());
-    this.lock = client.getLock(encodable ? claim.name() : "locktrial:" + claim.key());
+    this.name = encodable ? claim.name() : "locktrial:" + claim.key();
   }
 
   CompletableFuture<Reply> acquire(boolean stays) {
@@ -63,13 +49,19 @@ final class RedissonClaim {
     }
     // An explicit lease keeps Redisson's watchdog off: the engine renews, and knows when that
     // fails.
-    return lock.tryLockAsync(0, context.term().toMillis(), MILLISECONDS, owner)
+    return locks
+        .client()
+        .getLock(name)
+        .tryLockAsync(0, locks.context().term().toMillis(), MILLISECONDS, owner)
         .toCompletableFuture()
         .thenCompose(
             taken -> {
               if (taken) {
                 stopListening();
-                return extend().thenApply(clock -> clock > 0 ? new Reply.Granted(clock) : BUSY);
+                return locks
+                    .extend(List.of(this))
+                    .thenApply(
+                        clocks -> clocks.get(0) > 0 ? new Reply.Granted(clocks.get(0)) : BUSY);
               }
               possibleHolds.decrementAndGet();
               if (stays) {
@@ -81,13 +73,12 @@ final class RedissonClaim {
             });
   }
 
-  CompletableFuture<Reply> renew() {
-    return extend().thenApply(clock -> Found.of(clock > 0));
-  }
-
   CompletableFuture<Reply> release() {
     stopListening();
-    return lock.unlockAsync(owner)
+    return locks
+        .client()
+        .getLock(name)
+        .unlockAsync(owner)
         .toCompletableFuture()
         .thenCompose(
             unlocked ->
@@ -102,20 +93,6 @@ final class RedissonClaim {
                     : failedFuture(failure));
   }
 
-  private CompletableFuture<Long> extend() {
-    return client
-        .getScript(StringCodec.INSTANCE)
-        .<Long>evalAsync(
-            lock.getName(),
-            RScript.Mode.READ_WRITE,
-            EXTEND,
-            RScript.ReturnType.LONG,
-            List.of(lock.getName()),
-            client.getId() + ":" + owner,
-            Long.toString(context.term().toMillis()))
-        .toCompletableFuture();
-  }
-
   private void listen() {
     CompletableFuture<Integer> started;
     synchronized (this) {
@@ -123,29 +100,22 @@ final class RedissonClaim {
         return;
       }
       started =
-          releases()
-              .addListenerAsync(String.class, (channel, message) -> context.events().wake(claimId))
+          locks
+              .releasesOf(name)
+              .addListenerAsync(
+                  String.class, (channel, message) -> locks.context().events().wake(claimId))
               .toCompletableFuture();
       subscription = started;
     }
     // The lock may have been released before the subscription took effect.
-    started.thenRun(() -> context.events().wake(claimId));
+    started.thenRun(() -> locks.context().events().wake(claimId));
   }
 
   private synchronized void stopListening() {
     listens = false;
     if (subscription != null) {
-      subscription.thenAccept(listener -> releases().removeListenerAsync(listener));
+      subscription.thenAccept(listener -> locks.releasesOf(name).removeListenerAsync(listener));
       subscription = null;
     }
-  }
-
-  /** The channel on which any Redisson client announces that it has released this lock. */
-  private RTopic releases() {
-    String name = lock.getName();
-    String channel = "redisson_lock__channel:" + (name.contains("{") ? name : "{" + name + "}");
-    return clustered
-        ? client.getShardedTopic(channel, StringCodec.INSTANCE)
-        : client.getTopic(channel, StringCodec.INSTANCE);
   }
 }

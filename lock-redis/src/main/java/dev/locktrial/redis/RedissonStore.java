@@ -4,6 +4,7 @@ import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.Failures;
+import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
@@ -26,14 +27,16 @@ import org.redisson.api.RedissonClient;
 final class RedissonStore implements Store {
   private final StoreContext context;
   private final RedissonClient client;
-  private final boolean clustered;
+  private final RedissonLocks locks;
+  private final Lane<RedissonClaim> renewals;
   private final Map<String, RedissonClaim> claims = new ConcurrentHashMap<>();
   private final AtomicLong owners = new AtomicLong();
 
   private RedissonStore(StoreContext context, RedissonClient client, boolean clustered) {
     this.context = context;
     this.client = client;
-    this.clustered = clustered;
+    this.locks = new RedissonLocks(context, client, clustered);
+    this.renewals = new Lane<>(context, timeout -> locks);
   }
 
   static Store open(StoreContext context) {
@@ -95,7 +98,7 @@ final class RedissonStore implements Store {
                   });
       case RENEW -> {
         RedissonClaim claim = claims.get(id);
-        yield claim == null ? notHeld() : claim.renew();
+        yield claim == null ? notHeld() : renewals.send(claim, request.deadline(), false);
       }
       case RELEASE -> {
         RedissonClaim claim = claims.get(id);
@@ -107,9 +110,7 @@ final class RedissonStore implements Store {
   private RedissonClaim claim(Request request) {
     return claims.computeIfAbsent(
         request.claim().id(),
-        id ->
-            new RedissonClaim(
-                context, client, clustered, request.claim(), owners.incrementAndGet()));
+        id -> new RedissonClaim(locks, request.claim(), owners.incrementAndGet()));
   }
 
   private CompletableFuture<Reply> release(String id, RedissonClaim claim) {
@@ -148,6 +149,7 @@ final class RedissonStore implements Store {
 
   @Override
   public void close() {
+    renewals.close();
     client.shutdown(0, 2, TimeUnit.SECONDS);
   }
 }

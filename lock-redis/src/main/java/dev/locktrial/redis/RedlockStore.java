@@ -63,6 +63,7 @@ final class RedlockStore implements Store {
         .thenCompose(
             count -> {
               if (count.of(Reply.Granted.class::isInstance) >= quorum) {
+                tickets.remove(claim.id());
                 return writeBack(claim, count, request.deadline());
               }
               Optional<Reply> refusal = refusal(count);

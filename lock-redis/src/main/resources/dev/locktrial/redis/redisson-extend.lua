@@ -1,9 +1,11 @@
--- Extends a Redisson lock for its owner, and returns the server's clock in microseconds, or 0 if
--- the owner does not hold it. Read under the lock, the clock rises from each holder to the next.
-local lock, owner, term = KEYS[1], ARGV[1], ARGV[2]
-if redis.call('HEXISTS', lock, owner) == 0 then
-  return 0
-end
-redis.call('PEXPIRE', lock, term)
+-- Extends Redisson locks for their owners. For each it returns the server's clock in microseconds,
+-- or 0 if the owner does not hold it. Read under a lock, the clock rises from holder to holder.
+local term = ARGV[1]
 local time = redis.call('TIME')
-return time[1] * 1000000 + time[2]
+local results = {}
+for i, lock in ipairs(KEYS) do
+  local owner = ARGV[i + 1]
+  local holds = redis.call('HEXISTS', lock, owner) == 1 and redis.call('PEXPIRE', lock, term) == 1
+  results[i] = holds and time[1] * 1000000 + time[2] or 0
+end
+return results
