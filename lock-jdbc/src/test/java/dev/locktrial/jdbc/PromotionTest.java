@@ -1,8 +1,12 @@
 package dev.locktrial.jdbc;
 
 import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
+import static dev.locktrial.testkit.contract.Locks.assertValidThroughout;
 import static dev.locktrial.testkit.contract.Locks.eventually;
+import static dev.locktrial.testkit.contract.Locks.inBackground;
+import static dev.locktrial.testkit.contract.Locks.queue;
 import static dev.locktrial.testkit.contract.Locks.ready;
+import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static dev.locktrial.testkit.contract.Refusals.assertRefused;
@@ -21,6 +25,7 @@ import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.Succession;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -74,12 +79,7 @@ class PromotionTest {
       eventually()
           .until(
               () -> {
-                cancelled.addAndGet(
-                    admin
-                        .queryForList(
-                            "select pg_cancel_backend(pid) from pg_stat_activity"
-                                + " where wait_event = 'SyncRep' and application_name = 'locktrial'")
-                        .size());
+                cancelled.addAndGet(cancelWaitsForStandby(admin));
                 return lease.isDone();
               });
       assertThat(cancelled).hasPositiveValue();
@@ -87,6 +87,52 @@ class PromotionTest {
       pair.replication().heal();
       take(locks, "phone").close();
     }
+  }
+
+  @Scenario
+  void aReleaseThatTheSynchronousStandbyLacksPassesNothingOn() {
+    try (Cluster pair =
+        Clusters.postgresWithStandby(ServerOptions.defaults().withSynchronousStandby())) {
+      assertNotPassedOn(pair, () -> pair.replication().blackHole());
+    }
+  }
+
+  @Scenario
+  void aServerThatSitsOutPassesNothingOn() {
+    try (Cluster postgres = Clusters.postgres()) {
+      assertNotPassedOn(
+          postgres, () -> Sql.on(postgres).update("delete from locktrial.locktrial_epoch"));
+    }
+  }
+
+  private static void assertNotPassedOn(Cluster cluster, Runnable fault) {
+    String url = with(cluster.url(), "lease=5s&sitOut=5s");
+    try (LockService holder = ready(url);
+        LockService waiter = ready(url)) {
+      Lease held = take(holder, "phone");
+      CompletableFuture<Lease> next = queue(waiter, "phone");
+      // Long enough for the waiter to have asked again with its subscription in place.
+      assertValidThroughout(held, Duration.ofMillis(600));
+      JdbcTemplate admin = Sql.on(cluster);
+
+      fault.run();
+      inBackground(Executors.callable(held::close));
+
+      eventually()
+          .failFast(next::isDone)
+          .during(Duration.ofSeconds(1))
+          .until(() -> cancelWaitsForStandby(admin) >= 0);
+      cluster.replication().heal();
+      assertThat(result(next).fencingToken()).isGreaterThan(held.fencingToken());
+    }
+  }
+
+  private static int cancelWaitsForStandby(JdbcTemplate admin) {
+    return admin
+        .queryForList(
+            "select pg_cancel_backend(pid) from pg_stat_activity"
+                + " where wait_event = 'SyncRep' and application_name = 'locktrial'")
+        .size();
   }
 
   @Scenario

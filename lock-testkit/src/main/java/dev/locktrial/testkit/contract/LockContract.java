@@ -24,8 +24,16 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What one service must do, on any backend. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -209,5 +217,32 @@ public abstract class LockContract {
         .isInstanceOf(LockUnavailableException.class)
         .hasMessageContaining("closed");
     locks.close();
+  }
+
+  @Test
+  @ResourceLock(Scenario.PROCESS)
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  protected void tenThousandVirtualThreadsWaitWithoutPinningTheirCarriers() throws Exception {
+    ExecutorService virtual =
+        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    try (LockService locks = service()) {
+      String name = newName();
+      Lease held = take(locks, name);
+      AtomicInteger started = new AtomicInteger();
+      List<Future<?>> waiters = new ArrayList<>();
+      for (int i = 0; i < 10_000; i++) {
+        waiters.add(
+            virtual.submit(
+                () -> {
+                  started.incrementAndGet();
+                  take(locks, name).close();
+                }));
+      }
+      eventually().until(() -> started.get() == 10_000);
+      held.close();
+      waiters.forEach(Locks::result);
+    } finally {
+      virtual.shutdownNow();
+    }
   }
 }
