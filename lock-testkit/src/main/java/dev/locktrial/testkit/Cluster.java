@@ -15,6 +15,9 @@ public interface Cluster extends AutoCloseable {
    */
   Path caFile();
 
+  /** The servers' version, such as {@code 7.0.15}. */
+  String version();
+
   /** The servers that hold data, in a fixed order. Sentinels are not among them. */
   List<Node> nodes();
 
@@ -37,6 +40,9 @@ public interface Cluster extends AutoCloseable {
    * @return the killed node, which {@link Node#start} brings back as a member
    */
   Node failOver();
+
+  /** The same, for a primary found earlier. After a break in replication, none may say it is. */
+  Node failOver(Node primary);
 
   /** Whether the primary has peers that can take over while it lives. */
   boolean canSplitBrain();

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -99,13 +100,11 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
     if (listener != null || closed) {
       return;
     }
-    try {
-      ServerSocket socket = port.listen();
-      listener =
-          new Listener(socket, CompletableFuture.runAsync(() -> accept(socket), Relay.THREADS));
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot listen on " + address(), e);
-    }
+    // A process that is just being started may still have a copy of the last listener.
+    ServerSocket socket =
+        Poll.forValue(address() + " to be free", () -> Optional.of(port.listen()));
+    listener =
+        new Listener(socket, CompletableFuture.runAsync(() -> accept(socket), Relay.THREADS));
   }
 
   private void stopListening() {

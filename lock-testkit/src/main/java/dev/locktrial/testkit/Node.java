@@ -1,6 +1,7 @@
 package dev.locktrial.testkit;
 
 import dev.locktrial.spi.Address;
+import java.time.Duration;
 
 /** One server of a {@link Cluster}. Each method returns once it has taken effect. */
 public interface Node {
@@ -20,4 +21,12 @@ public interface Node {
 
   /** Sends SIGCONT. */
   void resume();
+
+  /**
+   * Emulates a forward jump of this server's clock, by moving back every key's expiry on Redis and
+   * every stored timestamp on PostgreSQL. ZooKeeper times its sessions by no wall clock.
+   *
+   * @return how many were moved
+   */
+  long moveExpiries(Duration jump);
 }

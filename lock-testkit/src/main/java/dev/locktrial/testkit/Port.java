@@ -6,6 +6,7 @@ import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -43,8 +44,11 @@ final class Port implements AutoCloseable {
 
   static Port reserve(int number) throws IOException {
     Port port = new Port(number, new DatagramSocket(loopback(number)));
-    try {
-      port.listen().close();
+    // Bound but never listening: a process that is just being started has a copy of every socket
+    // for a moment, and its copy of a listener would keep the port's real user out.
+    try (Socket probe = new Socket()) {
+      probe.setReuseAddress(true);
+      probe.bind(loopback(number));
       return port;
     } catch (IOException e) {
       port.close();

@@ -3,6 +3,7 @@ package dev.locktrial.testkit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.locktrial.spi.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,6 +125,25 @@ final class PostgresServer extends Server {
   @Override
   boolean answers() throws SQLException {
     return holds("SELECT true");
+  }
+
+  @Override
+  String version() throws SQLException {
+    return text("SHOW server_version");
+  }
+
+  @Override
+  public long moveExpiries(Duration jump) {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      statement.execute(Resources.text(PostgresServer.class, "move-expiries.sql"));
+      try (ResultSet moved =
+          statement.executeQuery("SELECT pg_temp.move_expiries(" + jump.toMillis() + ")")) {
+        return moved.next() ? moved.getLong(1) : 0;
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException("Cannot move the timestamps on " + this, e);
+    }
   }
 
   /** Removes the System V segment that the server would have removed if it had not been killed. */

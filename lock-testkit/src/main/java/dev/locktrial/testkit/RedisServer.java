@@ -1,10 +1,12 @@
 package dev.locktrial.testkit;
 
+import dev.locktrial.spi.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -73,6 +75,18 @@ class RedisServer extends Server {
   @Override
   boolean answers() throws IOException {
     return text("PING").equals("PONG");
+  }
+
+  @Override
+  final String version() throws IOException {
+    return text("INFO", "server").replaceFirst("(?s).*redis_version:(\\S+).*", "$1");
+  }
+
+  @Override
+  public final long moveExpiries(Duration jump) {
+    String script = Resources.text(RedisServer.class, "move-expiries.lua");
+    return Long.parseLong(
+        RedisCommand.text(this, "EVAL", script, "0", Long.toString(jump.toMillis())));
   }
 
   final @Nullable Object call(String... command) throws IOException {

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,16 @@ abstract class Server implements Node {
   abstract List<String> prepare() throws IOException;
 
   abstract boolean answers() throws IOException, SQLException;
+
+  /** Empty for a server that holds no data. */
+  String version() throws IOException, SQLException {
+    return "";
+  }
+
+  @Override
+  public long moveExpiries(Duration jump) {
+    return 0;
+  }
 
   /** Frees what a killed process leaves outside its directory. */
   void tidy() {}

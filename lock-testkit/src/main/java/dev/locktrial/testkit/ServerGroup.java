@@ -6,6 +6,7 @@ import dev.locktrial.spi.Address;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -70,6 +71,11 @@ abstract class ServerGroup<S extends Server> implements Cluster {
   }
 
   @Override
+  public final String version() {
+    return site.awaitValue("a server to tell its version", () -> Optional.of(primary().version()));
+  }
+
+  @Override
   public final List<Node> nodes() {
     return List.copyOf(servers());
   }
@@ -96,10 +102,21 @@ abstract class ServerGroup<S extends Server> implements Cluster {
 
   @Override
   public final synchronized Node failOver() {
+    return failOver(primary());
+  }
+
+  @Override
+  public synchronized Node failOver(Node primary) {
     if (!canFailOver()) {
       throw new UnsupportedOperationException("This cluster has too few nodes to fail over");
     }
-    return depose(primary(), Server::kill);
+    return depose(
+        servers().stream()
+            .filter(primary::equals)
+            .findFirst()
+            .orElseThrow(
+                () -> new IllegalArgumentException(primary + " belongs to another cluster")),
+        Server::kill);
   }
 
   @Override

@@ -6,5 +6,6 @@ public interface ShardedCluster extends Cluster {
   Node masterOf(String key);
 
   /** Like {@link #failOver()}, for any of the masters. */
+  @Override
   Node failOver(Node master);
 }

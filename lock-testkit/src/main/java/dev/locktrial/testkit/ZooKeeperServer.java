@@ -43,7 +43,7 @@ final class ZooKeeperServer extends Server {
 
   /** {@code leader}, {@code follower} or {@code standalone}; empty while it does not serve. */
   String mode() throws IOException {
-    String status = status();
+    String status = status(MODE);
     return status.startsWith(MODE) ? status.substring(MODE.length()) : "";
   }
 
@@ -57,7 +57,12 @@ final class ZooKeeperServer extends Server {
 
   @Override
   boolean answers() throws IOException {
-    return !status().isEmpty();
+    return !status(MODE).isEmpty();
+  }
+
+  @Override
+  String version() throws IOException {
+    return status("Zookeeper version: ").replaceFirst(".*?(\\d[\\d.]*).*", "$1");
   }
 
   @Override
@@ -123,14 +128,14 @@ final class ZooKeeperServer extends Server {
     return settings;
   }
 
-  private String status() throws IOException {
+  private String status(String field) throws IOException {
     try (Socket socket = Tls.connect(address(), options.tls(), TIMEOUT)) {
       socket.getOutputStream().write("srvr".getBytes(UTF_8));
       // Not read to the end, because a server that is still starting may never close.
       BufferedReader lines =
           new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
       for (String line; (line = lines.readLine()) != null; ) {
-        if (line.startsWith(MODE) || line.contains("not currently serving")) {
+        if (line.startsWith(field) || line.contains("not currently serving")) {
           return line;
         }
       }

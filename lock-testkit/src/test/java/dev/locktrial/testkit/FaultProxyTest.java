@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.BindException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -119,6 +123,29 @@ class FaultProxyTest {
 
   private Socket dial() throws IOException {
     return Tls.connect(proxy.address(), false, Duration.ofSeconds(30));
+  }
+
+  @Test
+  void aProxyListensAndListensAgainWhileProcessesAreBeingStarted() {
+    CompletableFuture<Void> starting =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; i < 100; i++) {
+                ChildProcess.start(List.of("true")).onExit().join();
+              }
+            });
+    do {
+      try (FaultProxy another = FaultProxy.to(port.address())) {
+        another.cut();
+        another.heal();
+        assertThatThrownBy(
+                () ->
+                    new ServerSocket(another.address().port(), 1, InetAddress.getLoopbackAddress())
+                        .close())
+            .isInstanceOf(BindException.class);
+      }
+    } while (!starting.isDone());
+    starting.join();
   }
 
   private static void assertSilent(Socket socket) throws IOException {
