@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>inventory-app</artifactId>
-  <description>Stock and purchase logic.</description>
+  <description>Stock and purchase logic, and the lock recipes that tutorials teach.</description>
 
   <dependencies>
     <dependency>
@@ -23,6 +23,10 @@
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>

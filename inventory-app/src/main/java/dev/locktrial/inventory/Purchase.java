@@ -12,8 +12,8 @@ import java.util.function.Consumer;
  * only right under a lock, which is the point, since an atomic decrement would hide a broken one.
  * Thread-safe.
  *
- * <p>Both counters share one read and one write. When the fence refuses either, the plain counter
- * goes on alone, as it would in a shop that has no fence.
+ * <p>Both counters share one read and one write. When the fence refuses either, or the write gets
+ * no answer, the plain counter goes on alone, as it would in a shop that has no fence.
  */
 public final class Purchase {
   private final Stock stock;
@@ -62,16 +62,14 @@ public final class Purchase {
   private Receipt sellBoth(Counts counts, Stamp stamp) {
     OptionalLong plain =
         counts.plain() > 0 ? OptionalLong.of(counts.plain() - 1) : OptionalLong.empty();
-    Outcome outcome;
     try {
       stock.write(item, stamp, counts.fenced() - 1, plain);
-      outcome = Outcome.SOLD;
+      return receipt(plain.isPresent() ? Outcome.SOLD : Outcome.SOLD_OUT, Outcome.SOLD);
     } catch (FencedOutException e) {
       return receipt(sellPlain(counts), Outcome.REFUSED);
     } catch (StockException e) {
-      outcome = Outcome.UNKNOWN;
+      return receipt(sellPlain(counts), Outcome.UNKNOWN);
     }
-    return receipt(plain.isPresent() ? outcome : Outcome.SOLD_OUT, outcome);
   }
 
   private Outcome sellPlain(Counts counts) {

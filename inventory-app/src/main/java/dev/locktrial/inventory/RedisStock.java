@@ -3,16 +3,12 @@ package dev.locktrial.inventory;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
 import dev.locktrial.redis.fence.RedisFence;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import redis.clients.jedis.ConnectionPoolConfig;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 
@@ -20,33 +16,14 @@ import redis.clients.jedis.exceptions.JedisException;
 public final class RedisStock implements Stock {
   private static final String PLAIN = "plain";
   private static final String FENCED = "fenced";
-  private static final int CONNECTIONS = 32;
-  private static final int TIMEOUT_MILLIS = 10_000;
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
 
   private final UnifiedJedis redis;
   private final RedisFence fence;
 
-  /** Connects to {@code redis://user:password@host:port/database} on first use. */
+  /** Connects to {@code redis://user:password@host:port/database?timeout=10s} on first use. */
   public RedisStock(String url) {
-    LockUrl parts = new LockUrl(url, Map.of());
-    Address server = parts.addresses(6379).get(0);
-    DefaultJedisClientConfig.Builder client =
-        DefaultJedisClientConfig.builder().socketTimeoutMillis(TIMEOUT_MILLIS);
-    parts.text("user").ifPresent(client::user);
-    parts.text("password").ifPresent(client::password);
-    if (!parts.path().isEmpty()) {
-      client.database(Integer.parseInt(parts.path()));
-    }
-    ConnectionPoolConfig pool = new ConnectionPoolConfig();
-    pool.setMaxTotal(CONNECTIONS);
-    pool.setMaxIdle(CONNECTIONS);
-    pool.setJmxEnabled(false);
-    redis =
-        RedisClient.builder()
-            .hostAndPort(server.host(), server.port())
-            .clientConfig(client.build())
-            .poolConfig(pool)
-            .build();
+    redis = RedisClients.connect(url, DEFAULT_TIMEOUT);
     fence = new RedisFence(redis);
   }
 

@@ -1,0 +1,51 @@
+package dev.locktrial.inventory.recipe;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.redisson.api.RLock;
+import org.redisson.api.RedissonClient;
+
+/**
+ * An {@code RLock} with an explicit lease, which turns Redisson's watchdog off. Both {@code
+ * isLocked()} checks ask whether anyone holds it, not whether this thread does.
+ */
+public final class RedissonFixedLease implements Recipe {
+  private static final long SLEEP_MILLIS = 10;
+
+  private final RedissonClient client;
+  private final Duration term;
+
+  /** Takes over the client, and shuts it down when closed. */
+  public RedissonFixedLease(RedissonClient client, Duration term) {
+    this.client = client;
+    this.term = term;
+  }
+
+  @Override
+  public <T> Optional<T> tryWithLock(String name, Duration wait, Supplier<T> work)
+      throws InterruptedException {
+    RLock lock = client.getLock(name);
+    long deadline = System.nanoTime() + wait.toNanos();
+    while (lock.isLocked() || !lock.tryLock(0, term.toMillis(), MILLISECONDS)) {
+      if (System.nanoTime() - deadline >= 0) {
+        return Optional.empty();
+      }
+      Thread.sleep(SLEEP_MILLIS);
+    }
+    try {
+      return Optional.of(work.get());
+    } finally {
+      if (lock.isLocked()) {
+        lock.unlock();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    client.shutdown();
+  }
+}
