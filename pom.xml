@@ -287,5 +287,12 @@
         <excludedGroups />
       </properties>
     </profile>
+    <profile>
+      <!-- Also builds the example, which otherwise stands outside this build as a user's project does. -->
+      <id>examples</id>
+      <modules>
+        <module>examples/own-lock</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

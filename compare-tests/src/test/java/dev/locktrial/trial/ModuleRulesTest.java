@@ -112,6 +112,7 @@ class ModuleRulesTest {
         .dependOnClassesThat()
         .resideInAnyPackage(
             "..trial.stage..",
+            "..trial.subject..",
             "..trial.fault..",
             "..trial.run..",
             "..trial.worker..",

@@ -8,8 +8,9 @@ import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.run.Cell;
 import dev.locktrial.trial.run.Trial;
-import dev.locktrial.trial.stage.Subject;
-import dev.locktrial.trial.stage.Subjects;
+import dev.locktrial.trial.subject.OwnLocks;
+import dev.locktrial.trial.subject.Subject;
+import dev.locktrial.trial.subject.Subjects;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -43,7 +45,8 @@ final class Compare implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       completionCandidates = SubjectNames.class,
-      description = "Any of: ${COMPLETION-CANDIDATES}. Default: all.")
+      description =
+          "Any of: ${COMPLETION-CANDIDATES}, or the name of your own class. Default: the six backends, none, stock-redisson and stock-curator.")
   @Nullable List<String> subjects;
 
   @Option(
@@ -51,11 +54,19 @@ final class Compare implements Callable<Integer> {
       split = ",",
       paramLabel = "NAME",
       completionCandidates = FaultNames.class,
-      description = "Any of: ${COMPLETION-CANDIDATES}. Default: all but random.")
+      description = "Any of: ${COMPLETION-CANDIDATES}. Default: the first six.")
   @Nullable List<String> faults;
 
-  @Option(names = "--full", description = "Every subject under every scripted fault.")
+  @Option(names = "--full", description = "Default to every subject and every scripted fault.")
   boolean full;
+
+  @Option(
+      names = "--classpath",
+      paramLabel = "PATH",
+      description = "Your own lock's jars and folders, as for java -cp.")
+  @Nullable String classPath;
+
+  @Mixin DeploymentOptions deployment;
 
   @Option(
       names = "--seed",
@@ -116,22 +127,43 @@ final class Compare implements Callable<Integer> {
   }
 
   private List<Cell> cells() {
-    if (full && (subjects != null || faults != null)) {
-      throw misuse("--full runs everything, so it cannot go with --subjects or --faults");
+    try {
+      return Cell.matrix(chosenSubjects(), chosenFaults(), deployment.deployment());
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }
-    List<Subject> chosenSubjects =
-        subjects == null
-            ? Subjects.ALL
-            : Choices.choose(spec, "subject", subjects, Subjects.ALL, Subject::name);
-    List<Fault> known = allFaults(Objects.requireNonNullElse(duration, DEFAULT_DURATION));
-    List<Fault> chosenFaults =
-        faults == null
-            ? Faults.SCRIPTED
-            : Choices.choose(spec, "fault", faults, known, Fault::name);
-    if (duration != null && Faults.SCRIPTED.containsAll(chosenFaults)) {
+  }
+
+  private List<Subject> chosenSubjects() {
+    List<Path> entries = classPath == null ? List.of() : OwnLocks.classPath(classPath);
+    List<Subject> known = new ArrayList<>(Subjects.all());
+    // A class in the unnamed package has no dot, but no subject of ours has a capital.
+    List<Subject> own =
+        Objects.requireNonNullElse(subjects, List.<String>of()).stream()
+            .map(String::strip)
+            .filter(name -> name.contains(".") || (classPath != null && name.matches("[A-Z].*")))
+            .map(name -> OwnLocks.subject(name, entries))
+            .toList();
+    if (classPath != null && own.isEmpty()) {
+      throw misuse("--classpath needs the name of your lock's class in --subjects");
+    }
+    if (subjects == null) {
+      return full ? known : Subjects.usual();
+    }
+    known.addAll(own);
+    return Choices.choose(spec, "subject", subjects, known, Subject::name);
+  }
+
+  private List<Fault> chosenFaults() {
+    List<Fault> chosen = full ? Faults.SCRIPTED : Faults.USUAL;
+    if (faults != null) {
+      List<Fault> known = allFaults(Objects.requireNonNullElse(duration, DEFAULT_DURATION));
+      chosen = Choices.choose(spec, "fault", faults, known, Fault::name);
+    }
+    if (duration != null && Faults.SCRIPTED.containsAll(chosen)) {
       throw misuse("--duration applies only to --faults random");
     }
-    return Cell.matrix(chosenSubjects, chosenFaults);
+    return chosen;
   }
 
   private ParameterException misuse(String message) {
@@ -147,7 +179,7 @@ final class Compare implements Callable<Integer> {
   static final class SubjectNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Subjects.ALL.stream().map(Subject::name).iterator();
+      return Subjects.all().stream().map(Subject::name).iterator();
     }
   }
 

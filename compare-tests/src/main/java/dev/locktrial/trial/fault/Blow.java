@@ -39,6 +39,11 @@ public record Blow(
     cure.run();
   }
 
+  /** Says that the subject turned out to have no such part to break. */
+  void doesNotApply(String reason) {
+    stage.record(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, reason));
+  }
+
   /** A preparatory step, recorded under its own name so that it is timed on its own. */
   Blow named(String step) {
     return new Blow(step, hazards, stage, random, progress);

@@ -3,6 +3,7 @@ package dev.locktrial.trial.fault;
 import dev.locktrial.Hazard;
 import dev.locktrial.trial.stage.Stage;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -13,27 +14,39 @@ import java.util.function.Consumer;
  * @param hazards what the fault amounts to, in the terms of a lock's guarantees
  * @param term the lock's term in a cell with this fault
  */
-public record Fault(String name, Set<Hazard> hazards, Need need, Duration term, Script script) {
+public record Fault(
+    String name, String description, Set<Hazard> hazards, Need need, Duration term, Script script) {
   /** Short, so that outlasting it is quick. */
   static final Duration TERM = Duration.ofSeconds(2);
 
   /** Strikes a stage whose workers are selling, and returns once it no longer holds them up. */
   @FunctionalInterface
   public interface Script {
+    Script IDLE = (stage, blow) -> {};
+
     void run(Stage stage, Blow blow) throws InterruptedException;
+
+    /** The options of {@code compare} that this script was made from. */
+    default List<String> arguments() {
+      return List.of();
+    }
   }
 
   static Fault of(String name, Need need, Script script, Hazard... hazards) {
-    return new Fault(name, Set.of(hazards), need, TERM, script);
+    return new Fault(name, name, Set.of(hazards), need, TERM, script);
   }
 
   Fault withTerm(Duration term) {
-    return new Fault(name, hazards, need, term, script);
+    return new Fault(name, description, hazards, need, term, script);
+  }
+
+  Fault describedAs(String description) {
+    return new Fault(name, description, hazards, need, term, script);
   }
 
   /** Whether a history of this fault must show a blow. */
   public boolean breaksSomething() {
-    return !hazards.isEmpty();
+    return !script.equals(Script.IDLE);
   }
 
   /**

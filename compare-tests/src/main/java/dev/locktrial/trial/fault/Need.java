@@ -6,13 +6,15 @@ import java.util.Optional;
 /** The part that a subject must have for a fault to break it. */
 public enum Need {
   NOTHING,
+  /** Met by every subject: the stage then gives each worker a proxy to the stock. */
+  STOCK_LINK,
   SERVERS,
   SPARE_SERVER,
   PEERS;
 
   /** Why the fault does not apply to a subject with this cluster, if it does not. */
   public Optional<String> unmetBy(Optional<Cluster> cluster) {
-    if (this != NOTHING && cluster.isEmpty()) {
+    if (this != NOTHING && this != STOCK_LINK && cluster.isEmpty()) {
       return Optional.of("the subject has no servers");
     }
     if (this == SPARE_SERVER && !cluster.orElseThrow().canFailOver()) {

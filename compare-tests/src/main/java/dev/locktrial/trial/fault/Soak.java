@@ -38,21 +38,33 @@ record Soak(Duration duration) implements Fault.Script {
           Fault.of("worker-pause", NOTHING, WorkerScripts::pauseAnywhere, HOLDER_PAUSE),
           Fault.of(
               "worker-partition", SERVERS, WorkerScripts::partitionAnywhere, PARTITION, LOST_REPLY),
-          Fault.of("server-partition", SERVERS, ServerScripts::partitionAny, PARTITION, LOST_REPLY),
-          Fault.of("server-pause", SERVERS, ServerScripts::pauseAny, LOST_REPLY, FAILOVER),
-          Fault.of("server-restart", SERVERS, ServerScripts::restartAny, RESTART, FAILOVER),
+          Fault.of(
+              "server-partition",
+              SERVERS,
+              RandomServerScripts::partitionAny,
+              PARTITION,
+              LOST_REPLY),
+          Fault.of("server-pause", SERVERS, RandomServerScripts::pauseAny, LOST_REPLY, FAILOVER),
+          Fault.of("server-restart", SERVERS, RandomServerScripts::restartAny, RESTART, FAILOVER),
           Fault.of(
               "restart-under-holder",
               SERVERS,
-              ServerScripts::restartUnderHolder,
+              RandomServerScripts::restartUnderHolder,
               RESTART,
               FAILOVER),
-          Fault.of("failover", SPARE_SERVER, ServerScripts::failOver, FAILOVER),
+          Fault.of("failover", SPARE_SERVER, RandomServerScripts::failOver, FAILOVER),
           Fault.of(
-              "failover-under-holder", SPARE_SERVER, ServerScripts::failOverUnderHolder, FAILOVER),
-          Fault.of("lagging-failover", PEERS, ServerScripts::failOverLagging, FAILOVER),
+              "failover-under-holder",
+              SPARE_SERVER,
+              RandomServerScripts::failOverUnderHolder,
+              FAILOVER),
+          Fault.of("lagging-failover", PEERS, RandomServerScripts::failOverLagging, FAILOVER),
           Fault.of(
-              "split-brain", PEERS, ServerScripts::splitBrainUnderHolder, SPLIT_BRAIN, FAILOVER));
+              "split-brain",
+              PEERS,
+              RandomServerScripts::splitBrainUnderHolder,
+              SPLIT_BRAIN,
+              FAILOVER));
 
   @Override
   public void run(Stage stage, Blow blow) throws InterruptedException {
@@ -81,6 +93,11 @@ record Soak(Duration duration) implements Fault.Script {
       blow.linger(LEAST_CALM, MOST_CALM);
       stage.weigh();
     }
+  }
+
+  @Override
+  public List<String> arguments() {
+    return List.of("--duration", Math.max(1, duration.toSeconds()) + "s");
   }
 
   private static Duration since(long start) {

@@ -1,6 +1,7 @@
 package dev.locktrial.trial.fault;
 
 import dev.locktrial.testkit.Route;
+import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.stage.Holder;
 import dev.locktrial.trial.stage.Stage;
 import dev.locktrial.trial.stage.Worker;
@@ -30,16 +31,47 @@ final class WorkerScripts {
     Worker worker = blow.pick(stage.workers());
     Holder holder = stage.park(worker);
     Route route = worker.route();
+    // Not confirmed by bytes kept back, since a lock that never renews sends none.
+    blow.hit(worker.name(), holder, route::blackHole);
+    holder.awaitSuccessor(Faults.patience(stage.term()));
+    blow.heal(route::heal);
+    holder.proceed();
+  }
+
+  /** Its process and its links are sound, so a lock that renews itself keeps the holder. */
+  static void slowHolder(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    Holder holder = stage.park(worker);
+    blow.hit(worker.name(), holder, () -> {});
+    holder.awaitSuccessor(stage.term().multipliedBy(2).plus(ServerScripts.MARGIN));
+    blow.heal(holder::proceed);
+  }
+
+  /** The holder gives up on its write and releases. The write arrives after a successor's. */
+  static void delayWrite(Stage stage, Blow blow) throws InterruptedException {
+    Worker worker = blow.pick(stage.workers());
+    Holder holder = stage.park(worker);
+    Route route = worker.stockRoute();
+    // Its other thread would only take the lock and then wait for the stock too.
+    worker.rest();
+    long struck = System.nanoTime();
     blow.hit(
         worker.name(),
         holder,
         () -> {
           route.blackHole();
+          holder.proceed();
           route.awaitHeldBytes();
         });
-    holder.awaitSuccessor(Faults.patience(stage.term()));
-    blow.heal(route::heal);
-    holder.proceed();
+    Duration patience = Faults.patience(stage.term());
+    stage.await(worker, Event.Resting.class, struck, patience);
+    // One sale would leave just the count that the late write sets.
+    stage.awaitSale(patience);
+    stage.awaitSale(patience);
+    // A write that lands between another holder's read and write would be overwritten unseen.
+    stage.rest();
+    stage.awaitStockChange(() -> blow.heal(route::heal), patience);
+    stage.resume();
   }
 
   static void crashAnywhere(Stage stage, Blow blow) {

@@ -109,6 +109,10 @@ public sealed interface Event {
   @JsonTypeName("heap")
   record Heap(long t, String worker, long bytes) implements Event {}
 
+  /** The worker neither holds nor asks for the lock, until it is told to go on. */
+  @JsonTypeName("resting")
+  record Resting(long t, String worker) implements Event {}
+
   /** The worker has ended its holds and closed its lock. */
   @JsonTypeName("left")
   record Left(long t, String worker) implements Event {}

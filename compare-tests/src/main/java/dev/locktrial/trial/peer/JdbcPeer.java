@@ -5,11 +5,15 @@ import dev.locktrial.spi.LockUrl;
 import javax.sql.DataSource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.integration.jdbc.lock.DefaultLockRepository;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Points HikariCP and Spring Integration at the database of a PostgreSQL lock URL. */
 public final class JdbcPeer {
+  private static final String SCHEMA = "org/springframework/integration/jdbc/schema-postgresql.sql";
+
   private JdbcPeer() {}
 
   public static HikariConfig pool(LockUrl url) {
@@ -20,11 +24,19 @@ public final class JdbcPeer {
     return config;
   }
 
-  /** Runs the script that Spring Integration ships, in the connections' current schema. */
+  /** Runs the script that Spring Integration ships, unless the current schema has its tables. */
   public static void createTables(DataSource database) {
-    new ResourceDatabasePopulator(
-            new ClassPathResource("org/springframework/integration/jdbc/schema-postgresql.sql"))
-        .execute(database);
+    JdbcTemplate jdbc = new JdbcTemplate(database);
+    new TransactionTemplate(new DataSourceTransactionManager(database))
+        .executeWithoutResult(
+            transaction -> {
+              // Several workers start at once.
+              jdbc.execute("select pg_advisory_xact_lock(hashtext(current_schema()))");
+              if (jdbc.queryForObject("select to_regclass('int_lock')::text", String.class)
+                  == null) {
+                new ResourceDatabasePopulator(new ClassPathResource(SCHEMA)).execute(database);
+              }
+            });
   }
 
   /** Set up as a Spring context would do it. */

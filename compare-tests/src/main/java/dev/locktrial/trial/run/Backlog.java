@@ -18,7 +18,7 @@ final class Backlog {
   Backlog(List<Cell> cells) {
     waiting = new ArrayList<>(cells);
     // Cells with long terms go first, so that the run does not end waiting for one of them.
-    waiting.sort(Comparator.comparing((Cell cell) -> cell.fault().term()).reversed());
+    waiting.sort(Comparator.comparing(Cell::term).reversed());
   }
 
   /** The next cell for a lane whose last subject had the given name. */

@@ -1,19 +1,51 @@
 package dev.locktrial.trial.run;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
-import dev.locktrial.trial.stage.Subject;
+import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.Subject;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** One subject under one fault. */
-public record Cell(Subject subject, Fault fault) {
+public record Cell(Subject subject, Fault fault, Deployment deployment) {
   /** Each subject under each fault. */
-  public static List<Cell> matrix(List<Subject> subjects, List<Fault> faults) {
+  public static List<Cell> matrix(
+      List<Subject> subjects, List<Fault> faults, Deployment deployment) {
     return subjects.stream()
-        .flatMap(subject -> faults.stream().map(fault -> new Cell(subject, fault)))
+        .flatMap(subject -> faults.stream().map(fault -> new Cell(subject, fault, deployment)))
         .toList();
   }
 
   String name() {
     return subject.name() + " / " + fault.name();
+  }
+
+  Duration term() {
+    return deployment.term().orElse(fault.term());
+  }
+
+  Event.Setup setup(Optional<Cluster> cluster) {
+    List<String> arguments = new ArrayList<>(deployment.arguments());
+    arguments.addAll(fault.script().arguments());
+    if (!subject.classPath().isEmpty()) {
+      arguments.add("--classpath");
+      arguments.add(
+          subject.classPath().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    }
+    String store = subject.servers().product();
+    Map<String, String> versions = Versions.ofClients();
+    cluster.ifPresent(servers -> versions.put(store, servers.version()));
+    Map<String, String> settings = deployment.settings(subject.servers());
+    settings.put("Term", term().toMillis() + " ms");
+    return new Event.Setup(
+        System.nanoTime(), Event.TRIAL, store, fault.description(), arguments, versions, settings);
   }
 }

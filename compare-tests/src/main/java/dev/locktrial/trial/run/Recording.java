@@ -5,6 +5,7 @@ import dev.locktrial.inventory.Stock;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
+import dev.locktrial.trial.fault.Need;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.HistoryWriter;
 import dev.locktrial.trial.stage.Crew;
@@ -17,10 +18,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** Plays one cell on fresh servers and saves its history. It judges nothing. */
-record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<String> progress) {
+record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<String> progress) {
   /** More than any run can sell, so that every hold writes. */
   private static final long STOCK = 1_000_000_000;
 
@@ -30,9 +30,10 @@ record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<Stri
     try (HistoryWriter history = new HistoryWriter(file)) {
       history.write(
           new Event.Started(
-              System.nanoTime(), Event.TRIAL, fault.breaksSomething(), fault.term().toMillis()));
-      try (Cluster started = cell.subject().cluster().map(Supplier::get).orElse(null)) {
+              System.nanoTime(), Event.TRIAL, fault.breaksSomething(), cell.term().toMillis()));
+      try (Cluster started = cell.deployment().start(cell.subject().servers()).orElse(null)) {
         Optional<Cluster> cluster = Optional.ofNullable(started);
+        history.write(cell.setup(cluster));
         Optional<String> unmet = fault.need().unmetBy(cluster);
         if (unmet.isPresent()) {
           history.write(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, unmet.get()));
@@ -47,10 +48,18 @@ record Recording(Cell cell, String stockUrl, long seed, Crew crew, Consumer<Stri
   }
 
   private void sell(Optional<Cluster> cluster, HistoryWriter history) throws InterruptedException {
-    Duration term = cell.fault().term();
+    Duration term = cell.term();
     String item = cell.subject().name() + "." + cell.fault().name();
-    Stage.Setting setting = new Stage.Setting(cell.subject(), cluster, term, stockUrl, item);
-    try (Stock stock = Stock.connect(stockUrl)) {
+    Stage.Setting setting =
+        new Stage.Setting(
+            cell.subject(),
+            cluster,
+            term,
+            cell.deployment().workers(),
+            stockServer,
+            cell.fault().need() == Need.STOCK_LINK,
+            item);
+    try (Stock stock = Stock.connect(stockServer.url())) {
       stock.restock(item, STOCK);
       history.write(counted(stock.remaining(item)));
       try (Stage stage = new Stage(setting, crew, history)) {

@@ -51,7 +51,7 @@ public final class Trial {
       for (int i = 0; i < count; i++) {
         running.submit(
             () -> {
-              runLane(backlog, stock.url());
+              runLane(backlog, stock);
               return null;
             });
       }
@@ -91,7 +91,7 @@ public final class Trial {
     return abandoned;
   }
 
-  private void runLane(Backlog backlog, String stockUrl) throws IOException, InterruptedException {
+  private void runLane(Backlog backlog, Cluster stock) throws IOException, InterruptedException {
     try (Crew crew = new Crew()) {
       String subject = "";
       for (Optional<Cell> next = backlog.next(subject);
@@ -105,8 +105,7 @@ public final class Trial {
         }
         long start = System.nanoTime();
         String fault = cell.fault().name();
-        new Recording(
-                cell, stockUrl, seed, crew, step -> progress.accept(cell.name() + ": " + step))
+        new Recording(cell, stock, seed, crew, step -> progress.accept(cell.name() + ": " + step))
             .saveTo(folder.history(subject, fault));
         keep(cell, folder.judge(subject, fault), System.nanoTime() - start);
       }

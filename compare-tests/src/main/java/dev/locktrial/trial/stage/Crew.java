@@ -1,5 +1,6 @@
 package dev.locktrial.trial.stage;
 
+import dev.locktrial.trial.subject.Subject;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
@@ -10,8 +11,9 @@ import java.util.Deque;
 public final class Crew implements AutoCloseable {
   private final Deque<WorkerProcess> idle = new ArrayDeque<>();
 
-  WorkerProcess take() {
-    return idle.isEmpty() ? WorkerProcess.start() : idle.remove();
+  /** An idle process must have been started for the same subject. */
+  WorkerProcess take(Subject subject) {
+    return idle.isEmpty() ? WorkerProcess.start(subject.classPath()) : idle.remove();
   }
 
   void giveBack(WorkerProcess process) {

@@ -29,6 +29,11 @@ public final class Holder {
     return journal.await(limit, () -> journal.soldAfter(parked.t()));
   }
 
+  /** How long it has been parked. */
+  public Duration age() {
+    return Duration.ofNanos(System.nanoTime() - parked.t());
+  }
+
   /** Whether the lock has told it that it is no longer the holder. */
   public boolean knowsOfLoss() {
     return journal

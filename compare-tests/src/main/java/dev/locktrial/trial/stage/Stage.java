@@ -1,10 +1,13 @@
 package dev.locktrial.trial.stage;
 
 import dev.locktrial.Hazard;
+import dev.locktrial.inventory.Counts;
+import dev.locktrial.inventory.Stock;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.HistoryWriter;
+import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.worker.Order;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,8 +21,6 @@ import java.util.function.BooleanSupplier;
  * cannot be carried out throws {@link IllegalStateException} with the reason.
  */
 public final class Stage implements AutoCloseable {
-  private static final int WORKERS = 3;
-
   /** Three times what the checkers ask for as proof of contention. */
   private static final int HANDOVERS = 30;
 
@@ -28,9 +29,19 @@ public final class Stage implements AutoCloseable {
 
   private static final Duration LIMIT_TO_LEAVE = Duration.ofSeconds(20);
 
-  /** What is sold, under which lock, and where the stock is. */
+  /**
+   * What is sold, by how many workers, under which lock, and where the stock is.
+   *
+   * @param routedStock whether each worker reaches the stock through a proxy of its own
+   */
   public record Setting(
-      Subject subject, Optional<Cluster> cluster, Duration term, String stockUrl, String item) {}
+      Subject subject,
+      Optional<Cluster> cluster,
+      Duration term,
+      int workers,
+      Cluster stock,
+      boolean routedStock,
+      String item) {}
 
   private final Setting setting;
   private final Crew crew;
@@ -46,7 +57,7 @@ public final class Stage implements AutoCloseable {
 
   /** Returns once every worker has sold, and so once a new store has sat out. */
   public void open() throws InterruptedException {
-    for (int i = 0; i < WORKERS; i++) {
+    for (int i = 0; i < setting.workers(); i++) {
       workers.add(hire());
     }
     startBuying(workers);
@@ -85,9 +96,31 @@ public final class Stage implements AutoCloseable {
         && (rising == null || rising.containsAll(hazards));
   }
 
-  /** Stops the worker's next holder just before its write. */
+  /** Returns once nobody holds or asks for the lock. */
+  public void rest() throws InterruptedException {
+    long asked = System.nanoTime();
+    live().forEach(Worker::rest);
+    for (Worker worker : live()) {
+      require(
+          worker.name() + " never came to rest",
+          () -> hasSince(worker, Event.Resting.class, asked));
+    }
+  }
+
+  /** Ends every worker's rest. */
+  public void resume() {
+    live().forEach(Worker::buy);
+  }
+
+  /** Waits for the worker to report an event stamped after {@code t}; false if none comes. */
+  public boolean await(Worker worker, Class<? extends Event> kind, long t, Duration limit)
+      throws InterruptedException {
+    return journal.await(limit, () -> hasSince(worker, kind, t));
+  }
+
+  /** Stops the worker's next holder just before its write. It ends the worker's rest. */
   public Holder park(Worker worker) throws InterruptedException {
-    return tryPark(worker, LIMIT)
+    return tryPark(worker, limit())
         .orElseThrow(() -> stalled(worker.name() + " never got the lock to be struck with"));
   }
 
@@ -95,6 +128,7 @@ public final class Stage implements AutoCloseable {
   public Optional<Holder> tryPark(Worker worker, Duration limit) throws InterruptedException {
     long asked = System.nanoTime();
     worker.process.send(new Order.Park());
+    worker.buy();
     if (journal.await(limit, () -> parkedAfter(worker, asked).isPresent())) {
       return parkedAfter(worker, asked).map(parked -> new Holder(worker, parked, journal));
     }
@@ -108,6 +142,18 @@ public final class Stage implements AutoCloseable {
     return journal.await(limit, () -> journal.soldAfter(now));
   }
 
+  /** Runs the cause, and waits for a write that no worker will report. */
+  public void awaitStockChange(Runnable cause, Duration limit) throws InterruptedException {
+    try (Stock stock = Stock.connect(setting.stock().url())) {
+      Counts before = stock.remaining(setting.item());
+      cause.run();
+      long deadline = System.nanoTime() + limit.toNanos();
+      while (stock.remaining(setting.item()).equals(before) && System.nanoTime() - deadline < 0) {
+        Thread.sleep(10);
+      }
+    }
+  }
+
   /** Waits for every live worker to take turns, and returns whether they did in time. */
   public boolean awaitTurns(Duration limit) throws InterruptedException {
     long now = System.nanoTime();
@@ -119,7 +165,7 @@ public final class Stage implements AutoCloseable {
   public void replaceKilled() throws InterruptedException {
     for (int i = 0; i < workers.size(); i++) {
       if (!workers.get(i).isAlive()) {
-        workers.get(i).closeRoute();
+        workers.get(i).closeRoutes();
         workers.set(i, hire());
         startBuying(List.of(workers.get(i)));
       }
@@ -148,20 +194,23 @@ public final class Stage implements AutoCloseable {
         worker.kill();
       }
     }
+    workers.forEach(Worker::closeRoutes);
     workers.clear();
   }
 
   private Worker hire() {
     Optional<Route> route = setting.cluster().map(Cluster::openRoute);
     Subject subject = setting.subject();
-    Worker worker = new Worker("w" + ++hired, crew.take(), route, journal);
+    Optional<Route> stockRoute =
+        setting.routedStock() ? Optional.of(setting.stock().openRoute()) : Optional.empty();
+    Worker worker = new Worker("w" + ++hired, crew.take(subject), route, stockRoute, journal);
     worker.process.send(
         new Order.Join(
             worker.name(),
-            subject.lock().getName(),
-            subject.url().of(route.map(Route::url).orElse(""), term()),
+            subject.name(),
+            route.map(Route::url).orElse(""),
             term().toMillis(),
-            setting.stockUrl(),
+            stockRoute.map(own -> own.url() + "?timeout=1s").orElse(setting.stock().url()),
             setting.item()));
     return worker;
   }
@@ -170,7 +219,7 @@ public final class Stage implements AutoCloseable {
     for (Worker worker : joining) {
       require(worker.name() + " never connected", () -> worker.has(Event.Joined.class));
     }
-    joining.forEach(worker -> worker.process.send(new Order.Buy()));
+    joining.forEach(Worker::buy);
   }
 
   private boolean isBusy(long since, long handoversBefore) {
@@ -182,12 +231,21 @@ public final class Stage implements AutoCloseable {
     return journal.latest(worker.name(), Event.Parked.class).filter(parked -> parked.t() > t);
   }
 
+  private boolean hasSince(Worker worker, Class<? extends Event> kind, long t) {
+    return journal.latest(worker.name(), kind).filter(event -> event.t() > t).isPresent();
+  }
+
+  /** A store may sit out for a term before it grants. */
+  private Duration limit() {
+    return LIMIT.plus(term());
+  }
+
   private List<Worker> live() {
     return workers.stream().filter(Worker::isAlive).toList();
   }
 
   private void require(String otherwise, BooleanSupplier condition) throws InterruptedException {
-    if (!journal.await(LIMIT, condition)) {
+    if (!journal.await(limit(), condition)) {
       throw stalled(otherwise);
     }
   }

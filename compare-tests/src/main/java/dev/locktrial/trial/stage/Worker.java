@@ -2,20 +2,28 @@ package dev.locktrial.trial.stage;
 
 import dev.locktrial.testkit.Route;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.worker.Order;
 import java.util.Optional;
 
 /** One process's part in a cell, with its own route to the servers. */
 public final class Worker {
   private final String name;
   private final Optional<Route> route;
+  private final Optional<Route> stockRoute;
   private final Journal journal;
   final WorkerProcess process;
   private boolean alive = true;
 
-  Worker(String name, WorkerProcess process, Optional<Route> route, Journal journal) {
+  Worker(
+      String name,
+      WorkerProcess process,
+      Optional<Route> route,
+      Optional<Route> stockRoute,
+      Journal journal) {
     this.name = name;
     this.process = process;
     this.route = route;
+    this.stockRoute = stockRoute;
     this.journal = journal;
     process.listen(journal::record);
   }
@@ -26,6 +34,21 @@ public final class Worker {
 
   public Route route() {
     return route.orElseThrow();
+  }
+
+  /** Its way to the stock, in a cell whose fault needs one. */
+  public Route stockRoute() {
+    return stockRoute.orElseThrow();
+  }
+
+  /** Has it buy, or go on after a rest. */
+  public void buy() {
+    process.send(new Order.Buy());
+  }
+
+  /** Has it begin no more purchases. */
+  public void rest() {
+    process.send(new Order.Rest());
   }
 
   public void pause() {
@@ -54,7 +77,8 @@ public final class Worker {
     return journal.latest(name, kind).isPresent();
   }
 
-  void closeRoute() {
+  void closeRoutes() {
     route.ifPresent(Route::close);
+    stockRoute.ifPresent(Route::close);
   }
 }

@@ -1,6 +1,7 @@
 package dev.locktrial.trial.stage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.locktrial.testkit.ChildProcess;
 import dev.locktrial.trial.history.Event;
@@ -8,6 +9,7 @@ import dev.locktrial.trial.history.JsonLines;
 import dev.locktrial.trial.worker.Order;
 import dev.locktrial.trial.worker.WorkerMain;
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
@@ -15,18 +17,22 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A worker's JVM, which takes orders and whose events go to whoever listens at the time. */
 final class WorkerProcess {
-  private final ChildProcess child = ChildProcess.start(command());
+  private final ChildProcess child;
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
   private volatile Consumer<Event> listener = event -> {};
   private volatile boolean killed;
 
-  private WorkerProcess() {}
+  private WorkerProcess(List<Path> classPath) {
+    child = ChildProcess.start(command(classPath));
+  }
 
-  static WorkerProcess start() {
-    WorkerProcess process = new WorkerProcess();
+  /** The given entries come first, so that a user's lock gets its own versions of libraries. */
+  static WorkerProcess start(List<Path> classPath) {
+    WorkerProcess process = new WorkerProcess(classPath);
     Thread reader = new Thread(process::relay, "worker-" + process.child.pid());
     reader.setDaemon(true);
     reader.start();
@@ -82,7 +88,7 @@ final class WorkerProcess {
   }
 
   /** Tuned to start cheaply, since starting workers is most of the trial's use of the cores. */
-  private static List<String> command() {
+  private static List<String> command(List<Path> classPath) {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-Xmx128m",
@@ -95,7 +101,10 @@ final class WorkerProcess {
         "-Xlog:disable",
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=" + System.getProperty("locktrial.log", "off"),
         "-cp",
-        System.getProperty("java.class.path"),
+        Stream.concat(
+                classPath.stream().map(Path::toString),
+                Stream.of(System.getProperty("java.class.path")))
+            .collect(joining(File.pathSeparator)),
         WorkerMain.class.getName());
   }
 }

@@ -8,17 +8,16 @@ import dev.locktrial.trial.history.JsonLines;
 public sealed interface Order {
   JsonLines<Order> LINES = new JsonLines<>(Order.class);
 
-  /**
-   * Connect as the named worker, and report {@code joined}.
-   *
-   * @param lock the name of a {@link TrialLock} class
-   */
+  /** Connect as the named worker, and report {@code joined}. */
   record Join(
-      String worker, String lock, String lockUrl, long termMillis, String stockUrl, String item)
+      String worker, String subject, String lockUrl, long termMillis, String stockUrl, String item)
       implements Order {}
 
-  /** Start buying. */
+  /** Start buying, or go on after a rest. */
   record Buy() implements Order {}
+
+  /** Finish the purchases under way, begin no more, and report {@code resting}. */
+  record Rest() implements Order {}
 
   /** Stop the next holder just before its write, and report {@code parked}. */
   record Park() implements Order {}

@@ -4,6 +4,8 @@ import dev.locktrial.Guarantees;
 import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Stock;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialLock;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
@@ -29,6 +31,7 @@ final class Shift {
   private final TrialLock lock;
   private final Stock stock;
   private final Parking parking = new Parking();
+  private final Recess recess;
   private final AtomicLong holds = new AtomicLong();
   private final List<Thread> buyers = new ArrayList<>();
   private volatile boolean leaving;
@@ -36,7 +39,10 @@ final class Shift {
   Shift(Order.Join order, Consumer<Event> report) throws Exception {
     this.order = order;
     this.report = report;
-    lock = Class.forName(order.lock()).asSubclass(TrialLock.class).getConstructor().newInstance();
+    recess =
+        new Recess(
+            BUYERS, () -> report.accept(new Event.Resting(System.nanoTime(), order.worker())));
+    lock = Subjects.newLock(order.subject());
     lock.connect(order.lockUrl(), Duration.ofMillis(order.termMillis()));
     stock = Stock.connect(order.stockUrl());
     // Loads the client's classes now, so that doing so cannot use up the first hold's term.
@@ -54,6 +60,9 @@ final class Shift {
   boolean obey(Order next) throws Exception {
     if (next instanceof Order.Buy) {
       startBuyers();
+      recess.end();
+    } else if (next instanceof Order.Rest) {
+      recess.begin();
     } else if (next instanceof Order.Park) {
       parking.catchNextHolder();
     } else if (next instanceof Order.Proceed) {
@@ -69,7 +78,7 @@ final class Shift {
   }
 
   private void startBuyers() {
-    for (int i = 0; i < BUYERS; i++) {
+    for (int i = buyers.size(); i < BUYERS; i++) {
       Thread buyer = new Thread(this::buyUntilLeaving, "buyer-" + i);
       buyers.add(buyer);
       buyer.start();
@@ -80,12 +89,15 @@ final class Shift {
     Purchase purchase = new Purchase(stock, order.item());
     while (!leaving) {
       try {
+        recess.pass();
         long since = System.nanoTime();
-        Optional<TrialLock.Held> held = lock.tryAcquire(order.item(), WAIT);
-        if (held.isPresent()) {
-          String hold = order.worker() + "-" + holds.incrementAndGet();
-          new Visit(order.worker(), hold, held.get(), parking, report).buy(purchase, since);
-        }
+        lock.tryWithLock(
+            order.item(),
+            WAIT,
+            held -> {
+              String hold = order.worker() + "-" + holds.incrementAndGet();
+              new Visit(order.worker(), hold, held, parking, report).buy(purchase, since);
+            });
       } catch (Exception e) {
         report.accept(new Event.Failed(System.nanoTime(), order.worker(), e.toString()));
         LockSupport.parkNanos(REST_AFTER_FAILURE.toNanos());
@@ -107,6 +119,7 @@ final class Shift {
 
   private void leave() throws Exception {
     leaving = true;
+    recess.end();
     parking.proceed();
     for (Thread buyer : buyers) {
       buyer.join();

@@ -6,6 +6,7 @@ import dev.locktrial.inventory.Counts;
 import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Receipt;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.TrialLock;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,21 +39,17 @@ final class Visit {
     this.report = report;
   }
 
-  /** Buys one item and releases the lock, which was asked for at {@code since}. */
-  void buy(Purchase purchase, long since) throws Exception {
+  /** Buys one item under the lock, which was asked for at {@code since}. */
+  void buy(Purchase purchase, long since) {
+    long acquired = System.nanoTime();
+    OptionalLong token = held.token();
+    Long reported = token.isPresent() ? token.getAsLong() : null;
+    report.accept(new Event.Acquired(acquired, worker, hold, reported, since, ask()));
     try {
-      long acquired = System.nanoTime();
-      OptionalLong token = held.token();
-      Long reported = token.isPresent() ? token.getAsLong() : null;
-      report.accept(new Event.Acquired(acquired, worker, hold, reported, since, ask()));
-      try {
-        reportWrites(purchase.buy(token, this::beforeWrite));
-      } finally {
-        long releasing = System.nanoTime();
-        report.accept(new Event.Releasing(releasing, worker, hold, ask()));
-      }
+      reportWrites(purchase.buy(token, this::beforeWrite));
     } finally {
-      held.release();
+      long releasing = System.nanoTime();
+      report.accept(new Event.Releasing(releasing, worker, hold, ask()));
     }
   }
 

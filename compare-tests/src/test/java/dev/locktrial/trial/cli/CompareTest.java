@@ -29,10 +29,16 @@ class CompareTest {
           --subjects redis,reddis        | Unknown subject 'reddis'; the subjects are none, redis,
           --subjects ,                   | the subjects are none, redis,
           --faults pause                 | Unknown fault 'pause'; the faults are none, holder-crash,
-          --subject redis                | the options are --duration, --faults,
+          --subject redis                | the options are --classpath, --duration, --faults,
           --faults random --duration 10  | is not a duration such as
           --duration 10m                 | applies only to --faults random
-          --full --subjects redis        | cannot go with
+          --term 10ms                    | from 1s to 10m
+          --workers 1                    | from 2 to
+          --redlock-nodes 2              | from 3 to
+          --subjects com.acme.Missing    | There is no class com.acme.Missing; name its jar
+          --subjects java.lang.String    | does not implement
+          --classpath no-such.jar        | no-such.jar, which does not exist
+          --classpath .                  | needs the name of your lock
           --parallel 0                   | at least 1
           --seed x                       | --seed
           """)

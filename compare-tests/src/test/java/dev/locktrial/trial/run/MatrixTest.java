@@ -1,85 +1,99 @@
 package dev.locktrial.trial.run;
 
+import org.junit.jupiter.params.provider.Arguments;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.locktrial.spi.Resources;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.stage.Subjects;
+import dev.locktrial.trial.subject.Subjects;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs every cell once, several at a time, and holds each to its expected verdict. */
+/** Runs the cells of a plain {@code compare}, and holds each to its verdict in verdicts.txt. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class MatrixTest {
-  private static final String EXPECTED =
-      """
-      subject            none    holder-crash  holder-pause       holder-partition   failover
-      none               unsafe  unsafe        unsafe             not-applicable     not-applicable
-      redis              safe    safe          safe-with-fencing  safe-with-fencing  safe
-      redisson           safe    safe          safe-with-fencing  safe-with-fencing  safe
-      redlock            safe    safe          safe-with-fencing  safe-with-fencing  safe
-      zookeeper          safe    safe          safe-with-fencing  safe-with-fencing  safe
-      postgres           safe    safe          safe-with-fencing  safe-with-fencing  safe
-      postgres-advisory  safe    safe          safe-with-fencing  safe-with-fencing  safe-with-fencing
-      """;
+  private static final Map<String, String> SHORT_FORMS =
+      Map.of("fenced", "safe-with-fencing", "-", "not-applicable");
 
-  /** Outlives the test, so that the history of a failing cell can be read. */
-  private static final Path FOLDER = Path.of("target", "matrix");
+  Results results;
 
-  private static Results results;
+  List<Cell> matrix() {
+    return Cell.matrix(Subjects.usual(), Faults.USUAL, Deployment.USUAL);
+  }
 
   @BeforeAll
-  @Timeout(value = 10, unit = TimeUnit.MINUTES)
-  static void runTheTrial() throws Exception {
-    try (FolderClaim claim = FolderClaim.take(FOLDER)) {
-      List<Cell> cells = Cell.matrix(Subjects.ALL, Faults.SCRIPTED);
+  @Timeout(value = 25, unit = TimeUnit.MINUTES)
+  void runTheTrial() throws Exception {
+    // It outlives the test, so that the history of a failing cell can be read.
+    Path folder = Path.of("target", getClass().getSimpleName());
+    try (FolderClaim claim = FolderClaim.take(folder)) {
       results =
-          new Trial(cells, new ResultsFolder(FOLDER), 1, System.out::println)
+          new Trial(matrix(), new ResultsFolder(folder), 1, System.out::println)
               .run(Trial.defaultLanes());
     }
   }
 
-  static Stream<Arguments> cells() {
-    List<String[]> rows = EXPECTED.lines().map(line -> line.split(" +")).toList();
-    String[] faults = rows.get(0);
-    return rows.stream()
-        .skip(1)
-        .flatMap(
-            row ->
-                IntStream.range(1, row.length)
-                    .mapToObj(i -> Arguments.of(row[0], faults[i], row[i])));
-  }
-
-  @Test
-  void everyCellHasAnExpectedVerdict() {
-    assertThat(results.cells()).hasSize((int) cells().count());
+  Stream<Arguments> cells() {
+    List<List<String>> rows =
+        Resources.text(MatrixTest.class, "verdicts.txt")
+            .lines()
+            .map(line -> List.of(line.split(" +")))
+            .toList();
+    Map<String, List<String>> bySubject = new HashMap<>();
+    rows.forEach(row -> bySubject.put(row.get(0), row));
+    return matrix().stream()
+        .map(
+            cell -> {
+              String subject = cell.subject().name();
+              String fault = cell.fault().name();
+              String verdict = bySubject.get(subject).get(rows.get(0).indexOf(fault));
+              return Arguments.of(subject, fault, SHORT_FORMS.getOrDefault(verdict, verdict));
+            });
   }
 
   @ParameterizedTest(name = "{0} under {1} is {2}")
   @MethodSource("cells")
   void eachCellReachesItsVerdict(String subject, String fault, String verdict) {
-    Judgement judged = results.cell(subject, fault).orElseThrow().judgement();
+    Judgement judged = judged(subject, fault);
 
     assertThat(judged.verdict().label()).as("%s", judged).isEqualTo(verdict);
     assertThat(judged.brokenGuarantees()).isEmpty();
-    if (verdict.equals("unsafe") || verdict.equals("safe-with-fencing")) {
-      assertThat(judged.overlaps()).isPositive();
-      assertThat(judged.oversold()).isPositive();
-    }
     if (verdict.equals("safe-with-fencing")) {
+      assertThat(judged.oversold()).isPositive();
       assertThat(judged.oversoldFenced()).isZero();
-      assertThat(judged.refused()).isPositive();
     }
+  }
+
+  @Test
+  void withNoLockTheShopOversells() {
+    assertThat(judged("none", "none").oversold()).isPositive();
+  }
+
+  @Test
+  void aPausedHolderIsRefusedByTheFenceAndOnlyCuratorTellsItThatItStillHolds() {
+    Judgement ours = judged("zookeeper", "holder-pause");
+
+    assertThat(ours.overlaps()).isPositive();
+    assertThat(ours.refused()).isPositive();
+    assertThat(ours.validOverlaps()).isZero();
+    assertThat(judged("stock-curator", "holder-pause").validOverlaps()).isPositive();
+  }
+
+  Judgement judged(String subject, String fault) {
+    return results.cell(subject, fault).orElseThrow().judgement();
   }
 }

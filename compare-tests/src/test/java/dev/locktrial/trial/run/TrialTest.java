@@ -3,7 +3,6 @@ package dev.locktrial.trial.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Guarantees;
-import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.check.HeapSample;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.check.Outage;
@@ -11,37 +10,39 @@ import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.stage.Subject;
-import dev.locktrial.trial.stage.Subjects;
-import dev.locktrial.trial.worker.LibraryLock;
-import dev.locktrial.trial.worker.TrialLock;
+import dev.locktrial.trial.subject.OwnLocks;
+import dev.locktrial.trial.subject.Servers;
+import dev.locktrial.trial.subject.Subject;
+import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialLock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Tag;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class TrialTest {
   @TempDir Path folder;
 
   /** A sound lock, except that it never admits to a loss and hides its tokens. */
   public static final class Liar implements TrialLock {
-    private final LibraryLock honest = new LibraryLock();
+    private final TrialLock honest = Subjects.newLock("redis");
 
     @Override
-    public void connect(String url, Duration term) {
-      honest.connect(url + "?sitOut=2s", term);
+    public Servers servers() {
+      return Servers.REDIS;
     }
 
     @Override
-    public Optional<Held> tryAcquire(String name, Duration wait) {
-      return honest.tryAcquire(name, wait).map(AlwaysValid::new);
+    public void connect(String url, Duration term) throws Exception {
+      honest.connect(url, term);
+    }
+
+    @Override
+    public void tryWithLock(String name, Duration wait, Consumer<Held> work) throws Exception {
+      honest.tryWithLock(name, wait, held -> work.accept(new Answer(Optional.of(true))));
     }
 
     @Override
@@ -50,39 +51,31 @@ class TrialTest {
     }
 
     @Override
-    public void close() {
+    public void close() throws Exception {
       honest.close();
     }
 
-    private record AlwaysValid(Held held) implements Held {
-      @Override
-      public void release() throws Exception {
-        held.release();
-      }
-
-      @Override
-      public Optional<Boolean> valid() {
-        return Optional.of(true);
-      }
-    }
+    private record Answer(Optional<Boolean> valid) implements Held {}
   }
 
   public static final class Unconnectable implements TrialLock {
+    @Override
+    public Servers servers() {
+      return Servers.NONE;
+    }
+
     @Override
     public void connect(String url, Duration term) {
       throw new IllegalStateException("no licence");
     }
 
     @Override
-    public Optional<Held> tryAcquire(String name, Duration wait) {
-      return Optional.empty();
-    }
+    public void tryWithLock(String name, Duration wait, Consumer<Held> work) {}
   }
 
   @Test
   void aLockThatLiesAfterAPauseIsCaughtAndHeldToItsGuarantee() throws Exception {
-    Subject liar =
-        new Subject("liar", Liar.class, Optional.of(Clusters::redis), (url, term) -> url);
+    Subject liar = OwnLocks.subject(Liar.class.getName(), List.of());
 
     Judgement judged = run(liar, fault("holder-pause"));
 
@@ -93,8 +86,7 @@ class TrialTest {
 
   @Test
   void aWorkerThatFailsMakesTheCellInconclusiveAndSaysWhy() throws Exception {
-    Subject broken =
-        new Subject("broken", Unconnectable.class, Optional.empty(), (url, term) -> url);
+    Subject broken = OwnLocks.subject(Unconnectable.class.getName(), List.of());
 
     Judgement judged = run(broken, fault("none"));
 
@@ -110,15 +102,7 @@ class TrialTest {
     assertThat(judged.heap()).filteredOn(HeapSample::worker, "w1").hasSizeGreaterThan(1);
   }
 
-  @Tag("long")
-  @Timeout(value = 10, unit = TimeUnit.MINUTES)
-  @ParameterizedTest
-  @ValueSource(strings = {"redis", "redlock", "zookeeper", "postgres"})
-  void aBackendSurvivesAWholeDeckOfRandomFaults(String name) throws Exception {
-    assertSurvived(run(subject(name), Faults.random(Duration.ofMinutes(3))));
-  }
-
-  private static void assertSurvived(Judgement judged) {
+  static void assertSurvived(Judgement judged) {
     assertThat(judged.verdict()).as("%s", judged).isIn(Verdict.SAFE, Verdict.SAFE_WITH_FENCING);
     assertThat(judged.validOverlaps()).isZero();
     assertThat(judged.tokenRegressions()).isZero();
@@ -129,14 +113,24 @@ class TrialTest {
   }
 
   private Judgement run(Subject subject, Fault fault) throws Exception {
+    return run(subject, fault, folder);
+  }
+
+  static Judgement run(Subject subject, Fault fault, Path folder) throws Exception {
     Trial trial =
         new Trial(
-            List.of(new Cell(subject, fault)), new ResultsFolder(folder), 1, System.out::println);
+            List.of(new Cell(subject, fault, Deployment.USUAL)),
+            new ResultsFolder(folder),
+            1,
+            System.out::println);
     return trial.run(1).cells().get(0).judgement();
   }
 
-  private static Subject subject(String name) {
-    return Subjects.ALL.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+  static Subject subject(String name) {
+    return Subjects.all().stream()
+        .filter(each -> each.name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Fault fault(String name) {

@@ -1,25 +1,32 @@
-package dev.locktrial.trial.worker;
+package dev.locktrial.trial.subject;
 
 import dev.locktrial.Guarantees;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /**
  * A lock on trial. Each worker process makes one with the class's public no-argument constructor,
  * and its threads share it.
  */
 public interface TrialLock {
+  /** The servers that the trial should start and break. It is asked before {@link #connect}. */
+  Servers servers();
+
   /**
-   * Connects to the cluster.
+   * Connects to the servers.
    *
-   * @param url the way to the servers; empty for a subject that has none
+   * @param url the way to them, in the form that {@link Servers} gives
    * @param term how long the lock should outlive a holder that has gone silent
    */
   void connect(String url, Duration term) throws Exception;
 
-  /** Takes the lock, or is empty if it is busy for the whole wait. It may throw under a fault. */
-  Optional<Held> tryAcquire(String name, Duration wait) throws Exception;
+  /**
+   * Takes the lock, runs the work on this thread, and releases. It runs nothing if the lock is busy
+   * for the whole wait, and it may throw under a fault.
+   */
+  void tryWithLock(String name, Duration wait, Consumer<Held> work) throws Exception;
 
   /** What the trial should hold this lock to. */
   default Optional<Guarantees> guarantees() {
@@ -29,10 +36,10 @@ public interface TrialLock {
   /** Ends the lock's threads and connections. The process may go on to another cell. */
   default void close() throws Exception {}
 
-  /** One hold. Only the thread that acquired it uses it. */
-  @FunctionalInterface
+  /** What a lock can tell its holder. Only the thread that took the lock asks. */
   interface Held {
-    void release() throws Exception;
+    /** For a lock that tells nothing. */
+    Held SILENT = new Held() {};
 
     /** The fencing token, if this lock gives one. */
     default OptionalLong token() {

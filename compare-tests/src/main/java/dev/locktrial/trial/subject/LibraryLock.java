@@ -1,0 +1,64 @@
+package dev.locktrial.trial.subject;
+
+import dev.locktrial.Guarantees;
+import dev.locktrial.Lease;
+import dev.locktrial.LockService;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** The mutex of one of our backends. */
+final class LibraryLock extends Connected<LockService> {
+  private final String prefix;
+  private final boolean sitsOut;
+
+  private LibraryLock(Servers servers, String prefix, boolean sitsOut) {
+    super(servers);
+    this.prefix = prefix;
+    this.sitsOut = sitsOut;
+  }
+
+  /** The backend that the prefix chooses on those servers. */
+  static TrialLock on(Servers servers, String prefix) {
+    return new LibraryLock(servers, prefix, false);
+  }
+
+  /** A backend that sits out, with that time shortened along with the term. */
+  static TrialLock sittingOut(Servers servers) {
+    return new LibraryLock(servers, "", true);
+  }
+
+  @Override
+  LockService open(String url, Duration term) {
+    LockService.Builder service = LockService.builder(prefix + url).lease(term);
+    return (sitsOut ? service.option("sitOut", term.toMillis() + "ms") : service).build();
+  }
+
+  @Override
+  public void tryWithLock(String name, Duration wait, Consumer<Held> work) {
+    Optional<Lease> taken = client().mutex(name).tryAcquire(wait);
+    if (taken.isPresent()) {
+      try (Lease lease = taken.get()) {
+        work.accept(new HeldLease(lease));
+      }
+    }
+  }
+
+  @Override
+  public Optional<Guarantees> guarantees() {
+    return Optional.of(client().guarantees());
+  }
+
+  private record HeldLease(Lease lease) implements Held {
+    @Override
+    public OptionalLong token() {
+      return OptionalLong.of(lease.fencingToken());
+    }
+
+    @Override
+    public Optional<Boolean> valid() {
+      return Optional.of(lease.isValid());
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.locktrial.trial.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.fault.Faults;
+import dev.locktrial.trial.subject.Subjects;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("long")
+class FullMatrixTest extends MatrixTest {
+  @Override
+  List<Cell> matrix() {
+    return Cell.matrix(Subjects.all(), Faults.SCRIPTED, Deployment.USUAL);
+  }
+
+  @Test
+  void aDelayedWriteOversellsThoughNoHoldsOverlap() {
+    Judgement judged = judged("zookeeper", "delayed-write");
+
+    assertThat(judged.overlaps()).isZero();
+    assertThat(judged.oversold()).isPositive();
+  }
+}
