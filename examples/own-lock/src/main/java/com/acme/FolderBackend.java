@@ -1,13 +1,13 @@
 package com.acme;
 
-import java.nio.file.Files;
-import java.util.Set;
-import dev.locktrial.spi.StoreContext;
-import dev.locktrial.spi.Store;
-import dev.locktrial.spi.Backend;
-import java.util.List;
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 
 /** Locks for the processes of one machine, kept in a folder: {@code folder:?path=/var/locks}. */
 public final class FolderBackend implements Backend {

@@ -1,23 +1,22 @@
 package com.acme;
 
-import java.util.HexFormat;
-import dev.locktrial.spi.Reply;
-import java.util.Set;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.time.Duration;
-import dev.locktrial.spi.StoreContext;
-import java.util.concurrent.ExecutorService;
 import dev.locktrial.Guarantees;
-import dev.locktrial.spi.Store;
-import dev.locktrial.spi.Keys;
 import dev.locktrial.Hazard;
-import java.util.concurrent.CompletableFuture;
+import dev.locktrial.spi.Keys;
+import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import java.nio.file.Path;
-
+import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 
 /**
  * One file for each lock, with its last sequence, its expiry and its holder. The engine does the
