@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param resale if the holder's unanswered write landed late and erased the next one's sale, the
  *     hold that then sold from the same count
  * @param clash whether the holder and the next got in each other's way
+ * @param end the history's last stamp
  */
 public record Excerpt(
     List<String> workers,
@@ -21,7 +22,8 @@ public record Excerpt(
     @Nullable Stay holder,
     @Nullable Stay next,
     @Nullable Stay resale,
-    boolean clash) {
+    boolean clash,
+    long end) {
 
   /**
    * One hold.

@@ -24,6 +24,7 @@ final class Zoom {
 
   private final List<Hold> holds;
   private final List<Strike> strikes;
+  private final long end;
   private final Deaths deaths;
   private final List<Event.Joined> joins;
   private final Map<String, Event.Wrote> writes = new HashMap<>();
@@ -32,6 +33,7 @@ final class Zoom {
   Zoom(History history, List<Hold> holds, List<Strike> strikes) {
     this.holds = holds;
     this.strikes = strikes;
+    end = history.events().get(history.events().size() - 1).t();
     deaths = Deaths.in(history);
     joins = history.all(Event.Joined.class);
     history.all(Event.Wrote.class).forEach(wrote -> writes.put(wrote.hold(), wrote));
@@ -78,7 +80,8 @@ final class Zoom {
         stayIfAny(holder),
         stayIfAny(next),
         stayIfAny(resale),
-        clash.isPresent());
+        clash.isPresent(),
+        end);
   }
 
   private List<Strike> causes(Optional<Clash> clash) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.exc.InvalidNullException;
@@ -22,6 +23,10 @@ import tools.jackson.databind.exc.InvalidTypeIdException;
 public final class HistoryReader {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
   private static final int BATCH = 64;
+
+  /** Where Jackson's account of a problem ends, and its advice to programmers begins. */
+  private static final Pattern ADVICE =
+      Pattern.compile("\\R|: enable `|: maybe a | \\(but could | \\(start marker");
 
   private final Path file;
   private final List<Event> events = new ArrayList<>();
@@ -93,7 +98,7 @@ public final class HistoryReader {
     } catch (InvalidNullException e) {
       throw damaged("\"" + e.getPropertyName() + "\" is missing");
     } catch (JacksonException e) {
-      throw damaged("not an event: " + e.getOriginalMessage().lines().findFirst().orElse(""));
+      throw damaged("not an event: " + ADVICE.split(e.getOriginalMessage(), 2)[0]);
     }
   }
 

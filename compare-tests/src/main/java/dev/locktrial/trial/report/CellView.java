@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.trial.check.Excerpt;
 import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.history.Event;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -47,7 +48,11 @@ record CellView(CellResult cell, String id, Mark mark, String story, String comm
             new Entry("token regressions", Words.number(judged.tokenRegressions())),
             new Entry("oversold", Words.number(judged.oversold())),
             new Entry("oversold, fenced", Words.number(judged.oversoldFenced())),
-            new Entry("next grant, ms", Words.number(judged.recoveryMillis())));
+            new Entry(
+                "next grant, ms",
+                judged.verdict() == Verdict.STUCK
+                    ? "never"
+                    : Words.number(judged.recoveryMillis())));
   }
 
   List<Entry> settings() {

@@ -22,14 +22,19 @@ record Chart(List<Column> columns, List<Row> rows) {
   /** A time, or null for what never happened. A flagged one has a footnote. */
   private record Reading(@Nullable Long millis, boolean flagged) {}
 
+  private record Notes(String flag, String never) {}
+
   /** Flags a recovery that had to wait for the trial, and so says little of the lock's speed. */
   static Chart recovery(Results results) {
-    return of(results, "†", cell -> recovery(cell.judgement()));
+    return of(results, new Notes("†", "never"), cell -> recovery(cell.judgement()));
   }
 
   /** Flags a notice that came after the next grant. */
   static Chart notice(Results results) {
-    return of(results, "‡", cell -> Optional.ofNullable(cell.digest().loss()).map(Chart::notice));
+    return of(
+        results,
+        new Notes("‡", "not told"),
+        cell -> Optional.ofNullable(cell.digest().loss()).map(Chart::notice));
   }
 
   private static Optional<Reading> recovery(Judgement judgement) {
@@ -55,7 +60,7 @@ record Chart(List<Column> columns, List<Row> rows) {
   }
 
   private static Chart of(
-      Results results, String flag, Function<CellResult, Optional<Reading>> measure) {
+      Results results, Notes notes, Function<CellResult, Optional<Reading>> measure) {
     Function<CellResult, Optional<Reading>> sound =
         cell ->
             cell.judgement().verdict() == Verdict.INCONCLUSIVE
@@ -79,7 +84,7 @@ record Chart(List<Column> columns, List<Row> rows) {
         bars.add(
             results
                 .cell(subject, fault)
-                .flatMap(cell -> sound.apply(cell).map(each -> bar(cell, each, scale, flag))));
+                .flatMap(cell -> sound.apply(cell).map(each -> bar(cell, each, scale, notes))));
       }
       if (bars.stream().anyMatch(Optional::isPresent)) {
         rows.add(new Row(subject, bars));
@@ -88,15 +93,15 @@ record Chart(List<Column> columns, List<Row> rows) {
     return new Chart(faults.stream().map(fault -> Column.of(fault, results)).toList(), rows);
   }
 
-  private static Bar bar(CellResult cell, Reading reading, long scale, String flag) {
+  private static Bar bar(CellResult cell, Reading reading, long scale, Notes notes) {
     Long millis = reading.millis();
     if (millis == null) {
-      return new Bar(CellView.id(cell), "never", 100, "never");
+      return new Bar(CellView.id(cell), "never", 100, notes.never());
     }
     return new Bar(
         CellView.id(cell),
         reading.flagged() ? "flagged" : "plain",
         100 * millis / Math.max(1, scale),
-        Words.millis(millis) + (reading.flagged() ? " " + flag : ""));
+        Words.millis(millis) + (reading.flagged() ? " " + notes.flag() : ""));
   }
 }

@@ -20,6 +20,7 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.json.JsonMapper;
@@ -129,7 +130,9 @@ public final class ResultsFolder {
       if (saved.path("format").asInt(0) != BenchResults.FORMAT) {
         throw new IOException(file + " is not in format " + BenchResults.FORMAT);
       }
-      return JSON.treeToValue(saved, BenchResults.class);
+      return JSON.readerFor(BenchResults.class)
+          .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .readValue(saved);
     } catch (JacksonException e) {
       throw new IOException(file + " is damaged: " + e.getOriginalMessage(), e);
     }

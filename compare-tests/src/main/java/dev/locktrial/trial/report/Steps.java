@@ -73,13 +73,19 @@ final class Steps {
     Stay holder = excerpt.holder();
     Stay next = excerpt.next();
     if (next == null) {
+      if (!excerpt.causes().isEmpty()) {
+        add(excerpt.end(), "The history ends, with no grant since the fault.");
+      }
       return;
     }
-    String overlap =
-        holder != null && next.start() < holder.end()
-            ? ", while " + holder.worker() + "'s hold is open"
-            : "";
-    add(next.start(), next.worker() + " takes the lock" + withToken(next) + overlap + ".");
+    String taker = next.worker();
+    String overlap = "";
+    if (holder != null && next.start() < holder.end()) {
+      boolean sameWorker = taker.equals(holder.worker());
+      taker = sameWorker ? "Another thread of " + taker : taker;
+      overlap = ", while " + (sameWorker ? "the first" : holder.worker() + "'s") + " hold is open";
+    }
+    add(next.start(), taker + " takes the lock" + withToken(next) + overlap + ".");
     if (excerpt.clash()) {
       tell(next.wrote());
     }

@@ -114,17 +114,18 @@ final class Story {
 
   private static String notice(Stay holder, Stay next) {
     Long told = holder.told();
+    String name = holder.worker().equals(next.worker()) ? "the first" : holder.worker();
     if (Boolean.FALSE.equals(next.acquired().valid())) {
       return "but was told at once that its grant had run out";
     }
     if (!holder.asked()) {
-      return "and " + holder.worker() + " had no way to find out";
+      return "and " + name + " had no way to find out";
     }
     if (told == null) {
-      return "and " + holder.worker() + " was never told of a loss";
+      return "and " + name + " was not told of a loss while it held";
     }
     return told <= next.start()
-        ? "when " + holder.worker() + " had been told of its loss but was past its last check"
-        : Words.nanos(told - next.start()) + " before " + holder.worker() + " learnt of its loss";
+        ? "when " + name + " had been told of its loss but was past its last check"
+        : Words.nanos(told - next.start()) + " before " + name + " learnt of its loss";
   }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,8 +42,7 @@ final class Templates {
 
   private static Template compile(String name, String suffix, Mustache.Escaper escaper) {
     return Mustache.compiler()
-        .emptyStringIsFalse(true)
-        .withCollector(new OptionalSections())
+        .withCollector(new Sections())
         .withEscaper(escaper)
         .withLoader(partial -> new StringReader(resource(partial + suffix)))
         .compile(resource(name + suffix));
@@ -57,10 +57,16 @@ final class Templates {
         .replace(">", "&gt;");
   }
 
-  /** Makes an {@link Optional} a section of one item or of none. */
-  private static final class OptionalSections extends DefaultCollector {
+  /**
+   * Skips a section for an empty {@link Optional} or string. The compiler's own option for strings
+   * finds them by turning every section's value into text, which is most of the cost of a report.
+   */
+  private static final class Sections extends DefaultCollector {
     @Override
     public Iterator<?> toIterator(Object value) {
+      if ("".equals(value)) {
+        return Collections.emptyIterator();
+      }
       return value instanceof Optional<?> item ? item.stream().iterator() : super.toIterator(value);
     }
   }

@@ -28,11 +28,17 @@ final class Words {
   }
 
   static String millis(long millis) {
-    return millis == 0 ? "<1 ms" : nanos(MILLISECONDS.toNanos(millis));
+    if (millis < 1000) {
+      return (millis == 0 ? "<1" : Long.toString(millis)) + " ms";
+    }
+    return nanos(MILLISECONDS.toNanos(millis));
   }
 
   static String nanos(long nanos) {
     double millis = nanos / 1e6;
+    if (millis < 0.1) {
+      return "<0.1 ms";
+    }
     if (millis >= 999.5) {
       return String.format(Locale.ROOT, "%.1f s", millis / 1000);
     }

@@ -145,6 +145,15 @@ class CheckTest {
   }
 
   @Test
+  void aDamagedBenchmarkIsNamed() throws IOException {
+    Files.writeString(folder.resolve("bench.json"), "{\"format\": 1}");
+
+    assertThat(Invocation.of("check", folder).err())
+        .hasLineCount(1)
+        .contains("bench.json is damaged");
+  }
+
+  @Test
   void aCellListedTwiceIsRefused() throws IOException {
     String cell = "{\"subject\": \"mine\", \"fault\": \"none\", \"history\": \"h.jsonl\"}";
     Files.writeString(

@@ -58,10 +58,15 @@ class HtmlReportTest {
   }
 
   @Test
+  void aStuckLocksTimelineRunsToTheEndOfTheHistory() {
+    assertThat(page).containsOnlyOnce("with no grant since the fault").contains("‹ 9.0 s ›");
+  }
+
+  @Test
   void chartsSayWhatNeverHappenedAndWhatCameTooLate() {
     assertThat(page)
         .contains("holder-pause\">2.0 s<", "holder-crash\">never<")
-        .contains("holder-pause\">2.1 s ‡<", "lagging-failover\">never<");
+        .contains("holder-pause\">2.1 s ‡<", "lagging-failover\">not told<");
   }
 
   @Test
