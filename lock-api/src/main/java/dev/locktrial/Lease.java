@@ -7,8 +7,18 @@ package dev.locktrial;
  * true. Only the resource can refuse a stale holder, so pass it the {@link #fencingToken}.
  */
 public interface Lease extends AutoCloseable {
-  /** A positive number, larger than that of every earlier lease on this lock. It exceeds 2^53. */
+  /**
+   * A positive number, larger than that of every lease on this lock that had to end before this one
+   * could begin. It exceeds 2^53. For a multi-lock it is the largest of its names' tokens.
+   */
   long fencingToken();
+
+  /**
+   * The token for one name of a multi-lock, which is the one to give that name's resource.
+   *
+   * @throws IllegalArgumentException if the lease is not on that name
+   */
+  long fencingToken(String name);
 
   /**
    * Whether the lock is still held. It reads a monotonic clock and does no I/O, so it is right on

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * A connection to one lock store, chosen by URL. It is thread-safe: share one across a process. Two
@@ -13,6 +14,9 @@ import java.util.Objects;
 public interface LockService extends AutoCloseable {
   /** The longest lock name, in {@code char}s. */
   int MAX_NAME_LENGTH = 4096;
+
+  /** The most permits of a semaphore, arrivals at a latch, and names of a multi-lock. */
+  int MAX_COUNT = 10_000;
 
   /**
    * Connects to the store that the URL names.
@@ -37,6 +41,45 @@ public interface LockService extends AutoCloseable {
    * @param name any non-empty string of up to {@link #MAX_NAME_LENGTH} characters
    */
   DistributedLock mutex(String name);
+
+  /**
+   * The same lock as {@link #mutex}, granted strictly in the order in which the store was asked,
+   * across processes. Past 64 waiters in one service, the rest ask as those are served.
+   */
+  DistributedLock fairMutex(String name);
+
+  /**
+   * The {@link #mutex} of each name, all or none, under one deadline. Callers cannot deadlock,
+   * whatever order they list the names in. {@link Lease#fencingToken(String)} gives each token.
+   *
+   * @param names from one to {@link #MAX_COUNT}; a repeated name counts once
+   */
+  DistributedLock multiLock(String... names);
+
+  /** A lock for many readers or one writer. It is separate from the mutex of the same name. */
+  DistributedReadWriteLock readWriteLock(String name);
+
+  /**
+   * A lock that admits up to {@code permits} holders, from one to {@link #MAX_COUNT}. A crashed
+   * holder's permit comes back. While others hold it or wait for it with a different number, taking
+   * it throws {@link IllegalStateException}.
+   */
+  DistributedLock semaphore(String name, int permits);
+
+  /**
+   * The same {@link #semaphore}, with leases that are lost and released once they have lasted the
+   * given time.
+   */
+  DistributedLock expiringSemaphore(String name, int permits, Duration lifetime);
+
+  /** A latch that opens after {@code count} arrivals, from zero to {@link #MAX_COUNT}. */
+  Latch latch(String name, int count);
+
+  /**
+   * The kinds that this backend can do safely. Creating any other throws {@link
+   * UnsupportedOperationException}.
+   */
+  Set<Kind> kinds();
 
   /** What this backend promises with the options in force. */
   Guarantees guarantees();

@@ -1,5 +1,7 @@
 package com.acme;
 
+
+
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
 import dev.locktrial.spi.Keys;
@@ -80,6 +82,7 @@ final class FolderStore implements Store {
         }
         yield Reply.Found.of(holds);
       }
+      default -> throw new UnsupportedOperationException("This backend declares no latches");
     };
   }
 

@@ -2,6 +2,7 @@ package dev.locktrial.engine;
 
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.StoreContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ final class Backends {
               .formatted(url.scheme(), String.join(", ", byScheme.keySet())));
     }
     Set<String> options = new HashSet<>(backend.options());
-    options.add("lease");
+    options.addAll(StoreContext.ENGINE_OPTIONS);
     url.requireOptionsAmong(options);
     return backend;
   }

@@ -1,18 +1,30 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.DistributedLock;
+import dev.locktrial.DistributedReadWriteLock;
 import dev.locktrial.Guarantees;
+import dev.locktrial.Kind;
+import dev.locktrial.Latch;
 import dev.locktrial.LockService;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Threads;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one {@link LockService}: it puts a backend's store under the shared rules. */
 public final class Engine implements LockService {
@@ -26,6 +38,8 @@ public final class Engine implements LockService {
   private final Gates gates;
   private final StoreLine line;
   private final ThreadHolds holds = new ThreadHolds();
+  private final Latches latches;
+  private final Set<Kind> kinds;
   private final AtomicBoolean closed = new AtomicBoolean();
 
   Engine(Backend backend, LockUrl url, Threads threads, Scheduler scheduler, Runnable stopTimer) {
@@ -35,8 +49,12 @@ public final class Engine implements LockService {
     ClaimDirectory directory = new ClaimDirectory();
     StoreContext context =
         new StoreContext(url, newServiceId(), term(url), directory, scheduler, threads);
+    // Read now, so that a bad value fails the connection and not the first latch.
+    context.keepLatches();
+    this.kinds = Collections.unmodifiableSet(EnumSet.copyOf(backend.kinds()));
     this.line = new StoreLine(backend.open(context), context);
     this.gates = new Gates(line, directory, callbacks);
+    this.latches = new Latches(gates, holds);
   }
 
   /** Does the work of {@link LockService#connect}. */
@@ -55,7 +73,62 @@ public final class Engine implements LockService {
 
   @Override
   public DistributedLock mutex(String name) {
-    return new Mutex(LockName.of(name), gates, holds, callbacks);
+    return lock(Target.mutex(name, Mode.EXCLUSIVE));
+  }
+
+  @Override
+  public DistributedLock fairMutex(String name) {
+    require(Kind.FAIR_MUTEX);
+    return lock(Target.mutex(name, Mode.FAIR));
+  }
+
+  @Override
+  public DistributedLock multiLock(String... names) {
+    requireCount("A multi-lock must have from %d to %d names, not %d", 1, names.length);
+    List<Target> targets =
+        Stream.of(names)
+            .distinct()
+            .map(name -> Target.mutex(name, Mode.EXCLUSIVE))
+            .sorted(Comparator.comparing(Target::id))
+            .toList();
+    return new EngineLock(targets, gates, holds);
+  }
+
+  @Override
+  public DistributedReadWriteLock readWriteLock(String name) {
+    record Sides(DistributedLock read, DistributedLock write) implements DistributedReadWriteLock {}
+
+    require(Kind.READ_WRITE_LOCK);
+    Target write = Target.write(name);
+    return new Sides(lock(Target.read(write.name())), lock(write));
+  }
+
+  @Override
+  public DistributedLock semaphore(String name, int permits) {
+    require(Kind.SEMAPHORE);
+    return permits(name, permits, null);
+  }
+
+  @Override
+  public DistributedLock expiringSemaphore(String name, int permits, Duration lifetime) {
+    require(Kind.EXPIRING_SEMAPHORE);
+    if (lifetime.compareTo(Duration.ofMillis(1)) < 0 || lifetime.compareTo(Waiter.FOR_EVER) > 0) {
+      throw new IllegalArgumentException(
+          "A permit must last from a millisecond to a hundred years, not " + lifetime);
+    }
+    return permits(name, permits, lifetime);
+  }
+
+  @Override
+  public Latch latch(String name, int count) {
+    require(Kind.LATCH);
+    requireCount("A latch must have a count from %d to %d, not %d", 0, count);
+    return latches.of(Target.latch(name, count));
+  }
+
+  @Override
+  public Set<Kind> kinds() {
+    return kinds;
   }
 
   @Override
@@ -86,6 +159,33 @@ public final class Engine implements LockService {
   @Override
   public String toString() {
     return "LockService[" + line + "]";
+  }
+
+  private DistributedLock permits(String name, int permits, @Nullable Duration lifetime) {
+    requireCount("A semaphore must have from %d to %d permits, not %d", 1, permits);
+    return lock(Target.permit(name, permits, lifetime));
+  }
+
+  private DistributedLock lock(Target target) {
+    return new EngineLock(List.of(target), gates, holds);
+  }
+
+  /** The backends that can are named here, since they may not be on the class path. */
+  private void require(Kind kind) {
+    if (!kinds.contains(kind)) {
+      throw new UnsupportedOperationException(
+          "The %s backend has no safe %s. These have one: redis, redisson, %szookeeper, postgres, memory"
+              .formatted(
+                  guarantees().backend(),
+                  kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                  kind == Kind.READ_WRITE_LOCK ? "redlock, " : ""));
+    }
+  }
+
+  private static void requireCount(String complaint, int least, int count) {
+    if (count < least || count > MAX_COUNT) {
+      throw new IllegalArgumentException(complaint.formatted(least, MAX_COUNT, count));
+    }
   }
 
   private static Duration term(LockUrl url) {

@@ -14,13 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * This service's line for one name. However many wait here, the store sees one claim at a time: a
- * bid, which becomes a grant, which waiters take turns with, and which is then released.
+ * A line of this service's waiters for one lock. However many wait here, the store sees one claim
+ * at a time: a bid, which becomes a grant, which waiters take turns with or, if they are readers,
+ * share, and which is then released.
  *
  * <p>Every event changes the state under the monitor, and {@link #advance} then decides what comes
  * next. I/O and waking callers are effects, which run after the monitor is left.
  */
-final class Gate {
+final class Gate implements Waiter.Place {
   /** A "busy" this fresh answers a waiter with no request, while others keep the claim queued. */
   private static final long FRESH = Duration.ofMillis(50).toNanos();
 
@@ -29,7 +30,7 @@ final class Gate {
 
   private static final OptionalLong NO_CALLER = OptionalLong.empty();
 
-  final LockName name;
+  final Target target;
   private final Gates gates;
   private final StoreLine line;
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
@@ -41,12 +42,12 @@ final class Gate {
 
   private @Nullable Bid bid;
   private @Nullable Grant grant;
-  private @Nullable GrantLease holder;
+  private final List<GrantLease> holders = new ArrayList<>(1);
   private @Nullable Release release;
   private List<Runnable> effects = List.of();
 
-  Gate(LockName name, Gates gates) {
-    this.name = name;
+  Gate(Target target, Gates gates) {
+    this.target = target;
     this.gates = gates;
     this.line = gates.line;
   }
@@ -55,7 +56,11 @@ final class Gate {
     return gates.callbacks;
   }
 
-  /** Puts a waiter in line. Returns false if this gate has retired, and a new one is needed. */
+  long now() {
+    return line.now();
+  }
+
+  /** Puts a waiter in line. Returns false if this gate takes no more, and a new one is needed. */
   boolean enter(Waiter waiter) {
     List<Runnable> todo;
     boolean asksItself;
@@ -63,11 +68,22 @@ final class Gate {
       if (retired.isDone()) {
         return false;
       }
-      asksItself = waiter.thread != null && bid == null && grant == null && release == null;
+      if (target.admitsTogether() && isFull()) {
+        gates.setAside(this);
+        return false;
+      }
+      asksItself =
+          Thread.currentThread().equals(waiter.thread)
+              && bid == null
+              && grant == null
+              && release == null;
       waiters.add(waiter);
+      waiter.place = this;
       if (gates.isClosed()) {
-        settle(waiter, new Outcome.Unavailable(name, Gates.CLOSED, null));
-      } else if (waiter.deadline == waiter.since) {
+        settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+      } else if (waiter.isWithdrawn()) {
+        settle(waiter, waiter.cancelled());
+      } else if (line.now() - waiter.deadline >= 0) {
         markOverdue(waiter);
       }
       if (!asksItself) {
@@ -77,51 +93,40 @@ final class Gate {
     }
     todo.forEach(Runnable::run);
     // A caller that asks by itself is usually granted by now, and so never needs a timer.
-    if (asksItself && !waiter.outcome.isDone()) {
+    if (asksItself && !waiter.outcome().isDone()) {
       change(() -> setTimer(waiter));
     }
     return true;
   }
 
-  /** Takes a waiter out of line. A lease that it was just given is released. */
-  void withdraw(Waiter waiter) {
-    change(() -> settle(waiter, new Outcome.Unavailable(name, "the wait was cancelled", null)));
-    waiter.outcome.thenAccept(
-        outcome -> {
-          if (outcome instanceof Outcome.Admitted admitted) {
-            admitted.lease().discard();
-          }
-        });
+  @Override
+  public void dismiss(Waiter waiter, Outcome outcome) {
+    change(() -> settle(waiter, outcome));
   }
 
   /**
-   * Ends a lease's turn, and waits for the release unless the grant passes to another waiter.
+   * Ends a lease's turn. The grant is released unless it stays with other leases.
    *
-   * @return whether the store said that the grant was already gone
+   * @param callerWaitsUntil present if this thread may do the I/O, until that time
    */
-  boolean leave(GrantLease lease, Grant itsGrant) {
-    long until = line.now() + Release.PATIENCE;
+  Leaving leave(GrantLease lease, Grant itsGrant, OptionalLong callerWaitsUntil) {
     List<Runnable> todo;
-    Release pending;
-    boolean ownRelease;
+    Leaving leaving;
     synchronized (this) {
-      ownRelease = holder == lease;
-      if (ownRelease) {
-        holder = null;
-      }
-      todo = advance(ownRelease ? OptionalLong.of(until) : NO_CALLER);
-      pending = grant == itsGrant ? null : release;
+      boolean held = holders.remove(lease);
+      todo = advance(held ? callerWaitsUntil : NO_CALLER);
+      leaving = new Leaving(grant == itsGrant ? null : release, held);
     }
     todo.forEach(Runnable::run);
-    if (pending == null) {
-      return false;
-    }
-    pending.await(until);
-    return ownRelease && pending.foundMissing();
+    return leaving;
   }
 
-  void discard(GrantLease lease) {
-    change(() -> holder = holder == lease ? null : holder);
+  synchronized boolean hasAdmitted(Thread thread) {
+    return holders.stream().anyMatch(holder -> thread.equals(holder.taker));
+  }
+
+  synchronized boolean foundBusyRecently() {
+    return bid != null && bid.foundBusySince(line.now() - RECENT);
   }
 
   void wake() {
@@ -162,7 +167,7 @@ final class Gate {
     change(
         () -> {
           for (Waiter waiter : List.copyOf(waiters)) {
-            settle(waiter, new Outcome.Unavailable(name, Gates.CLOSED, null));
+            settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
           }
           Grant held = grant;
           if (held != null) {
@@ -197,21 +202,38 @@ final class Gate {
     return todo;
   }
 
+  /** A newcomer who joined an old grant would overtake the writers that have queued since. */
+  private boolean isFull() {
+    return grant == null ? waiters.size() >= Grant.MOST_LEASES : !grant.admitsAnother();
+  }
+
   private void useGrant(Grant held, OptionalLong callerWaitsUntil) {
-    if (holder == null) {
-      if (waiters.isEmpty() || !held.admitsAnother()) {
-        held.end();
-        grant = null;
-        startRelease(held.claim, callerWaitsUntil);
-        return;
+    if (target.admitsTogether()) {
+      while (!waiters.isEmpty() && held.isLive()) {
+        admit(waiters.iterator().next(), held);
       }
-      Waiter next = waiters.iterator().next();
-      holder = new GrantLease(this, held, next.thread);
-      settle(next, new Outcome.Admitted(holder));
+    } else if (holders.isEmpty() && held.admitsAnother()) {
+      Waiter next = waiters.isEmpty() ? gates.heirOf(target) : waiters.iterator().next();
+      if (next != null) {
+        waiters.add(next);
+        admit(next, held);
+      }
+    }
+    if (holders.isEmpty()) {
+      held.end();
+      grant = null;
+      startRelease(held.claim, callerWaitsUntil);
+      return;
     }
     if (!overdue.isEmpty() && held.isLive()) {
       List.copyOf(overdue).forEach(this::settleAsBusy);
     }
+  }
+
+  private void admit(Waiter waiter, Grant held) {
+    GrantLease lease = new GrantLease(this, held, waiter.thread);
+    holders.add(lease);
+    settle(waiter, new Outcome.Admitted(lease));
   }
 
   private void pursueGrant(OptionalLong callerWaitsUntil) {
@@ -220,7 +242,7 @@ final class Gate {
       return;
     }
     if (bid == null) {
-      bid = new Bid(line.newClaim(name), line, this::wake);
+      bid = new Bid(line.newClaim(target), line, this::wake);
       gates.directory.add(bid.claim.id(), this);
     }
     Bid asking = bid;
@@ -250,7 +272,7 @@ final class Gate {
       }
       gates.directory.remove(unwanted.claim.id());
     }
-    gates.retire(name, this);
+    gates.retire(this);
     retired.complete(null);
   }
 
@@ -260,7 +282,9 @@ final class Gate {
     if (won != null && won.reply() instanceof Reply.Granted granted) {
       asked.stopResting();
       bid = null;
-      grant = new Grant(asked.claim, granted.sequence(), won.sentAt(), line, this::lost);
+      grant =
+          new Grant(
+              asked.claim, granted.sequence(), won.sentAt(), target.lifetime(), line, this::lost);
     }
     return bid == null;
   }
@@ -270,6 +294,10 @@ final class Gate {
     if (accept(asked)) {
       return;
     }
+    if (answer.reply() instanceof Reply.Disagreed disagreed) {
+      Outcome refusal = new Outcome.Disagreed(target, disagreed.count());
+      List.copyOf(waiters).forEach(waiter -> settle(waiter, refusal));
+    }
     // The last waiter leaves only once its claim has left the store's queue, where it would block
     // others for a moment after the call had returned.
     boolean mayLeave = hasPatientWaiter() || !asked.mayBeInStore();
@@ -277,7 +305,7 @@ final class Gate {
       if (mayLeave && asked.foundBusySince(waiter.since)) {
         settleAsBusy(waiter);
       } else if (asked.foundWithheldSince(waiter.since)) {
-        settle(waiter, asked.unavailable(name));
+        settle(waiter, asked.unavailable(target.name()));
       } else if (answer.failure() == null) {
         asked.wake();
       }
@@ -287,10 +315,9 @@ final class Gate {
   private void lost(Grant gone) {
     change(
         () -> {
-          GrantLease lease = holder;
-          if (grant == gone && lease != null) {
-            holder = null;
-            later(lease::markLost);
+          if (grant == gone) {
+            holders.forEach(lease -> later(lease::markLost));
+            holders.clear();
           }
         });
   }
@@ -331,7 +358,9 @@ final class Gate {
     if (foundBusyWithin(RECENT, waiter)) {
       settleAsBusy(waiter);
     } else {
-      settle(waiter, bid == null ? Bid.unanswered(name, line) : bid.unavailable(name));
+      settle(
+          waiter,
+          bid == null ? Bid.unanswered(target.name(), line) : bid.unavailable(target.name()));
     }
   }
 
@@ -346,8 +375,7 @@ final class Gate {
   }
 
   private void settleAsBusy(Waiter waiter) {
-    boolean own = holder != null && waiter.thread != null && waiter.thread.equals(holder.taker);
-    settle(waiter, new Outcome.Busy(name, waiter.waitMillis(), own));
+    settle(waiter, new Outcome.Busy(target.name(), waiter.length()));
   }
 
   private void settle(Waiter waiter, Outcome outcome) {
@@ -356,7 +384,7 @@ final class Gate {
       if (waiter.timer != null) {
         waiter.timer.cancel();
       }
-      later(() -> waiter.outcome.complete(outcome));
+      later(() -> waiter.outcome().complete(outcome));
     }
   }
 

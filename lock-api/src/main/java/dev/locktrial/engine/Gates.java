@@ -1,19 +1,30 @@
 package dev.locktrial.engine;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A gate for each name that this service holds or waits for, and none for any other. */
+/** The gates of the locks that this service holds or waits for, and none for any other. */
 final class Gates {
   static final String CLOSED = "the lock service is closed";
 
   final StoreLine line;
   final ClaimDirectory directory;
   final Callbacks callbacks;
-  private final Map<String, Gate> byName = new ConcurrentHashMap<>();
+
+  /** By {@link Target#id}: where newcomers go. */
+  private final Map<String, Gate> open = new ConcurrentHashMap<>();
+
+  private final Map<String, Crowd> crowds = new ConcurrentHashMap<>();
+
+  /** By the lock's key: the gates that take no newcomers. */
+  private final Map<String, Set<Gate>> aside = new ConcurrentHashMap<>();
+
   private volatile boolean closed;
 
   Gates(StoreLine line, ClaimDirectory directory, Callbacks callbacks) {
@@ -27,18 +38,64 @@ final class Gates {
    *
    * @param thread the calling thread if it is going to block for the outcome, else null
    */
-  Waiter enter(LockName name, Duration wait, @Nullable Thread thread) {
-    while (true) {
-      Gate gate = byName.computeIfAbsent(name.text(), unused -> new Gate(name, this));
-      Waiter waiter = new Waiter(gate, line.now(), wait, thread);
-      if (gate.enter(waiter)) {
-        return waiter;
+  Waiter enter(Target target, Duration wait, @Nullable Thread thread) {
+    Waiter waiter = new Waiter(target.name(), line.now(), wait, thread);
+    boolean entered = false;
+    while (!entered) {
+      if (target.sponsor() != null) {
+        entered = newGateAside(target).enter(waiter);
+      } else if (target.claimsSingly()) {
+        entered = crowds.computeIfAbsent(target.id(), id -> new Crowd(target, this)).enter(waiter);
+      } else {
+        entered = open.computeIfAbsent(target.id(), id -> new Gate(target, this)).enter(waiter);
       }
+    }
+    return waiter;
+  }
+
+  Gate newGateAside(Target target) {
+    Gate gate = new Gate(target, this);
+    setAside(gate);
+    return gate;
+  }
+
+  /** Sends newcomers to another gate. */
+  void setAside(Gate gate) {
+    aside.compute(
+        gate.target.name().key(),
+        (key, gates) -> {
+          Set<Gate> kept = gates == null ? ConcurrentHashMap.newKeySet() : gates;
+          kept.add(gate);
+          return kept;
+        });
+    open.remove(gate.target.id(), gate);
+  }
+
+  /** Takes the next waiter that a permit may pass to. */
+  @Nullable Waiter heirOf(Target target) {
+    Crowd crowd = target.passesToCrowd() ? crowds.get(target.id()) : null;
+    return crowd == null ? null : crowd.poll();
+  }
+
+  void retire(Gate gate) {
+    if (!open.remove(gate.target.id(), gate)) {
+      aside.computeIfPresent(
+          gate.target.name().key(),
+          (key, gates) -> gates.remove(gate) && gates.isEmpty() ? null : gates);
     }
   }
 
-  void retire(LockName name, Gate gate) {
-    byName.remove(name.text(), gate);
+  void retire(Target target, Crowd crowd) {
+    crowds.remove(target.id(), crowd);
+  }
+
+  /** Whether the calling thread waited for a lease on that lock which is still open. */
+  boolean wasTakenByCaller(LockName name) {
+    return Stream.concat(
+            Stream.of(name.key(), Target.read(name).id(), Target.lonePermit(name).id())
+                .flatMap(id -> Stream.ofNullable(open.get(id))),
+            aside.getOrDefault(name.key(), Set.of()).stream())
+        .anyMatch(gate -> gate.hasAdmitted(Thread.currentThread()));
   }
 
   boolean isClosed() {
@@ -48,9 +105,11 @@ final class Gates {
   /** Ends every wait and lease, and waits for the releases for as long as the store answers. */
   void close() {
     closed = true;
-    List<Gate> open = List.copyOf(byName.values());
-    open.forEach(Gate::shutDown);
-    for (Gate gate : open) {
+    // In this order, since a gate moves only from the first to the second.
+    List<Gate> all = new ArrayList<>(open.values());
+    aside.values().forEach(all::addAll);
+    all.forEach(Gate::shutDown);
+    for (Gate gate : all) {
       if (!gate.awaitRetirement()) {
         return;
       }

@@ -15,6 +15,8 @@ final class Grant {
   /** A token is the store's sequence, then this many bits that count local hand-offs. */
   private static final int HAND_OFF_BITS = 10;
 
+  static final int MOST_LEASES = 1 << HAND_OFF_BITS;
+
   /** How long threads of this service may pass a grant around before the next service's turn. */
   private static final long SLICE = Duration.ofMillis(10).toNanos();
 
@@ -23,10 +25,12 @@ final class Grant {
   private final Consumer<Grant> whenLost;
   private final long firstToken;
   private final long grantedAt;
+  private final @Nullable Duration lifetime;
 
   /** Guarded by the gate. */
   private int leases;
 
+  private volatile boolean reserved;
   private volatile long validUntil;
   private volatile @Nullable String lossReason;
   private boolean ended;
@@ -34,7 +38,14 @@ final class Grant {
   private @Nullable Throwable lastFailure;
   private Scheduler.@Nullable Timer timer;
 
-  Grant(Claim claim, long sequence, long sentAt, StoreLine line, Consumer<Grant> whenLost) {
+  Grant(
+      Claim claim,
+      long sequence,
+      long sentAt,
+      @Nullable Duration lifetime,
+      StoreLine line,
+      Consumer<Grant> whenLost) {
+    this.lifetime = lifetime;
     this.claim = claim;
     this.line = line;
     this.whenLost = whenLost;
@@ -55,7 +66,12 @@ final class Grant {
   /** Whether another lease may be made from this grant. The first may, however late. */
   boolean admitsAnother() {
     return isLive()
-        && (leases == 0 || (leases < 1 << HAND_OFF_BITS && line.now() - grantedAt < SLICE));
+        && (leases == 0 || (leases < MOST_LEASES && !reserved && line.now() - grantedAt < SLICE));
+  }
+
+  /** Keeps it from passing to another lease. */
+  void reserve() {
+    reserved = true;
   }
 
   long nextToken() {
@@ -78,9 +94,7 @@ final class Grant {
       if (isLive()) {
         return true;
       }
-      reason =
-          "it was not renewed in time"
-              + (lastFailure == null ? "" : " (" + Failures.describe(lastFailure) + ")");
+      reason = whyExpired();
     }
     lose(reason);
     return false;
@@ -109,11 +123,24 @@ final class Grant {
     }
   }
 
+  private String whyExpired() {
+    if (lifetime != null && validUntil == grantedAt + lifetime.toNanos()) {
+      return "its " + lifetime.toMillis() + " ms are over";
+    }
+    return "it was not renewed in time"
+        + (lastFailure == null ? "" : " (" + Failures.describe(lastFailure) + ")");
+  }
+
   private synchronized void extend(long sentAt) {
-    validUntil = validUntil(sentAt, line);
+    long until = validUntil(sentAt, line);
+    validUntil = lifetime == null ? until : earlier(until, grantedAt + lifetime.toNanos());
     failures = 0;
     lastFailure = null;
-    schedule(sentAt + line.termNanos() / 3, this::renew);
+    schedule(earlier(sentAt + line.termNanos() / 3, validUntil), this::renew);
+  }
+
+  private static long earlier(long one, long other) {
+    return one - other < 0 ? one : other;
   }
 
   private void renew() {
@@ -143,8 +170,7 @@ final class Grant {
         extend(answer.sentAt());
       } else {
         lastFailure = answer.failure();
-        long retry = line.retryTime(++failures);
-        schedule(retry - validUntil < 0 ? retry : validUntil, this::renew);
+        schedule(earlier(line.retryTime(++failures), validUntil), this::renew);
       }
     }
   }

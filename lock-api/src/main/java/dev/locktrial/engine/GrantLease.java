@@ -1,15 +1,17 @@
 package dev.locktrial.engine;
 
-import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One holder's turn with a grant. */
-final class GrantLease implements Lease {
+final class GrantLease implements EngineLease {
   private enum State {
     HELD,
     RELEASED,
@@ -30,11 +32,22 @@ final class GrantLease implements Lease {
     this.gate = gate;
     this.grant = grant;
     this.taker = taker;
-    this.token = grant.nextToken();
+    long own = grant.nextToken();
+    // A new token could pass that of a writer who is already in line, and so fence it out.
+    GrantLease sponsor = gate.target.sponsor();
+    this.token = sponsor == null ? own : sponsor.token;
   }
 
   @Override
   public long fencingToken() {
+    return token;
+  }
+
+  @Override
+  public long fencingToken(String name) {
+    if (!isOn(name)) {
+      throw new IllegalArgumentException("This lease is not on the lock " + LockName.of(name));
+    }
     return token;
   }
 
@@ -61,33 +74,67 @@ final class GrantLease implements Lease {
 
   @Override
   public void close() {
+    startClosing(true).run();
+  }
+
+  /**
+   * Ends the lease, and returns the rest of {@link #close}: the wait for the store, and any throw.
+   *
+   * @param onThisThread whether this thread may do the I/O
+   */
+  Runnable startClosing(boolean onThisThread) {
     if (closed.getAndSet(true)) {
-      return;
+      return () -> {};
     }
     end(grant.isValid() ? State.RELEASED : State.LOST);
     if (state == State.LOST) {
       // The store is probably out of reach, and there is no hold left for it to confirm.
-      gate.discard(this);
-      throw lost();
+      gate.leave(this, grant, OptionalLong.empty());
+      return () -> {
+        throw lost();
+      };
     }
-    // An interrupted holder must still release, and must still wait for the store to confirm.
-    boolean interrupted = Thread.interrupted();
-    try {
-      if (gate.leave(this, grant)) {
+    long until = gate.now() + Release.PATIENCE;
+    OptionalLong callerWaitsUntil = onThisThread ? OptionalLong.of(until) : OptionalLong.empty();
+    Leaving leaving = despiteInterrupt(() -> gate.leave(this, grant, callerWaitsUntil));
+    return () -> {
+      if (despiteInterrupt(() -> leaving.findsGrantGone(until))) {
         throw lost();
       }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    };
   }
 
-  /** Releases a lease that its caller never saw, without waiting. */
-  void discard() {
+  @Override
+  public void discard() {
+    giveBack();
+  }
+
+  /** As {@link #discard}, with a future for the first attempt at the release. */
+  CompletableFuture<?> giveBack() {
     closed.set(true);
     end(State.RELEASED);
-    gate.discard(this);
+    return gate.leave(this, grant, OptionalLong.empty()).attempted();
+  }
+
+  @Override
+  public List<GrantLease> parts() {
+    return List.of(this);
+  }
+
+  Target target() {
+    return gate.target;
+  }
+
+  boolean isOn(String name) {
+    return gate.target.name().text().equals(name);
+  }
+
+  String claimId() {
+    return grant.claim.id();
+  }
+
+  void keepGrantToItself() {
+    grant.reserve();
   }
 
   void markLost() {
@@ -96,12 +143,24 @@ final class GrantLease implements Lease {
 
   LeaseLostException lost() {
     String reason = Objects.requireNonNullElse(grant.lossReason(), "it is no longer held");
-    return new LeaseLostException("The lease on " + gate.name + " was lost: " + reason);
+    return new LeaseLostException("The lease on " + gate.target.name() + " was lost: " + reason);
   }
 
   @Override
   public String toString() {
-    return "Lease[" + gate.name + ", token " + token + "]";
+    return "Lease[" + gate.target.name() + ", token " + token + "]";
+  }
+
+  /** An interrupted holder must still release, and must still wait for the store to confirm. */
+  private static <T> T despiteInterrupt(Supplier<T> step) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      return step.get();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private void end(State ending) {

@@ -18,6 +18,11 @@ record LockName(String text, String key) {
     return new LockName(name, Keys.of(name));
   }
 
+  /** The name among locks of another kind. No key of a mutex ends in {@code #} and a word. */
+  LockName among(String kind) {
+    return new LockName(text, key + "#" + kind);
+  }
+
   /** The name for a message: quoted, short, and unable to start a new line in a log. */
   @Override
   public String toString() {

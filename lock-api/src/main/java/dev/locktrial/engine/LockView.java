@@ -1,52 +1,52 @@
 package dev.locktrial.engine;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 
-/** A mutex as a reentrant {@link Lock}. */
+/** A distributed lock as a reentrant {@link Lock}. */
 final class LockView implements Lock {
-  private final Mutex mutex;
-  private final LockName name;
+  private interface Waiting<E extends Exception> {
+    Outcome await(List<Target> missing) throws E;
+  }
+
+  private final EngineLock lock;
+  private final List<Target> targets;
   private final ThreadHolds holds;
 
-  LockView(Mutex mutex, LockName name, ThreadHolds holds) {
-    this.mutex = mutex;
-    this.name = name;
+  LockView(EngineLock lock, List<Target> targets, ThreadHolds holds) {
+    this.lock = lock;
+    this.targets = targets;
     this.holds = holds;
   }
 
   @Override
   public void lock() {
-    if (holds.reenter(name) == null) {
-      holds.add(name, mutex.awaitUninterruptibly(Waiter.FOR_EVER).leaseOrThrow());
-    }
+    enter(missing -> lock.awaitUninterruptibly(missing, Waiter.FOR_EVER));
   }
 
   @Override
   public void lockInterruptibly() throws InterruptedException {
-    Mutex.throwIfInterrupted();
-    if (holds.reenter(name) == null) {
-      holds.add(name, mutex.await(Waiter.FOR_EVER).leaseOrThrow());
-    }
+    EngineLock.throwIfInterrupted();
+    enter(missing -> lock.await(missing, Waiter.FOR_EVER));
   }
 
   @Override
   public boolean tryLock() {
-    return holds.reenter(name) != null || keep(mutex.awaitUninterruptibly(Duration.ZERO));
+    return enter(missing -> lock.awaitUninterruptibly(missing, Duration.ZERO));
   }
 
   @Override
   public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
-    Mutex.throwIfInterrupted();
-    return holds.reenter(name) != null
-        || keep(mutex.await(Duration.ofNanos(Math.max(0, unit.toNanos(time)))));
+    EngineLock.throwIfInterrupted();
+    return enter(missing -> lock.await(missing, Duration.ofNanos(Math.max(0, unit.toNanos(time)))));
   }
 
   @Override
   public void unlock() {
-    holds.exit(name);
+    holds.latestEntry(targets).close();
   }
 
   @Override
@@ -54,11 +54,16 @@ final class LockView implements Lock {
     throw new UnsupportedOperationException("A distributed lock has no conditions");
   }
 
-  private boolean keep(Outcome outcome) {
-    if (outcome instanceof Outcome.Busy) {
-      return false;
+  private <E extends Exception> boolean enter(Waiting<E> waiting) throws E {
+    List<Target> missing = holds.missing(targets);
+    if (!missing.isEmpty()) {
+      Outcome outcome = waiting.await(missing);
+      if (outcome instanceof Outcome.Busy) {
+        return false;
+      }
+      holds.add(outcome.leaseOrThrow());
     }
-    holds.add(name, outcome.leaseOrThrow());
+    holds.enter(targets);
     return true;
   }
 }

@@ -19,6 +19,7 @@ final class Release {
   private final Claim claim;
   private final StoreLine line;
   private final long lapsesAt;
+  final CompletableFuture<Void> attempted = new CompletableFuture<>();
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private volatile boolean foundMissing;
 
@@ -38,6 +39,7 @@ final class Release {
           // Only the first attempt can tell: a later one may find what an earlier one removed.
           foundMissing = answer.reply() == Reply.Found.NOT_HELD;
           afterFirstAttempt.run();
+          attempted.complete(null);
           finishOrRetry(answer, 1);
         });
   }

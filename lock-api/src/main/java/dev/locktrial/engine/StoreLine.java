@@ -42,9 +42,12 @@ final class StoreLine {
     this.nextWarning = now();
   }
 
-  Claim newClaim(LockName name) {
+  Claim newClaim(Target target) {
     String id = context.serviceId() + "-" + claims.incrementAndGet();
-    return new Claim(name.text(), name.key(), id, Claim.Mode.EXCLUSIVE);
+    GrantLease sponsor = target.sponsor();
+    LockName name = target.name();
+    return new Claim(
+        name.text(), name.key(), id, target.mode(), sponsor == null ? null : sponsor.claimId());
   }
 
   /**

@@ -1,63 +1,120 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.Lease;
+import dev.locktrial.spi.Mode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The reentrant holds of one service's threads. A hold is used by its own thread alone. */
 final class ThreadHolds {
-  private record Owner(Thread thread, String name) {}
+  private record Owner(Thread thread, String id) {}
+
+  private static final class Hold {
+    final GrantLease lease;
+    long entries;
+
+    Hold(GrantLease lease) {
+      this.lease = lease;
+    }
+  }
 
   private final Map<Owner, Hold> holds = new ConcurrentHashMap<>();
 
-  /** Counts one more entry into the calling thread's hold, if it has one. */
-  @Nullable Hold reenter(LockName name) {
-    Hold hold = holds.get(owner(name));
-    if (hold != null) {
-      if (!hold.lease.isValid()) {
-        throw hold.lease.lost();
+  /** The targets that the calling thread does not hold. It throws if it has lost any other. */
+  List<Target> missing(List<Target> targets) {
+    List<Target> missing = new ArrayList<>(targets.size());
+    for (Target target : targets) {
+      if (validLease(target.id()) == null) {
+        missing.add(target);
       }
-      hold.entries++;
     }
-    return hold;
+    return missing;
   }
 
-  Hold add(LockName name, GrantLease lease) {
-    Hold hold = new Hold(owner(name), lease);
-    holds.put(hold.owner, hold);
-    return hold;
-  }
-
-  void exit(LockName name) {
-    Hold hold = holds.get(owner(name));
-    if (hold == null) {
-      throw new IllegalMonitorStateException("This thread does not hold the lock " + name);
+  /** Makes a read under the calling thread's own write lock a downgrade, and refuses an upgrade. */
+  Target adapt(Target target) {
+    if (target.mode().equals(Mode.READ)) {
+      GrantLease write = validLease(target.name().key());
+      if (write != null) {
+        // Another local writer could otherwise be handed the grant while this thread still reads.
+        write.keepGrantToItself();
+        return target.sponsoredBy(write);
+      }
+    } else if (target.mode().equals(Mode.WRITE)
+        && holds.containsKey(owner(Target.read(target.name()).id()))) {
+      throw new IllegalStateException(
+          "This thread holds the read lock of %s, and would wait for itself. Release that first"
+              .formatted(target.name()));
     }
-    hold.close();
+    return target;
   }
 
-  private static Owner owner(LockName name) {
-    return new Owner(Thread.currentThread(), name.text());
+  /** Ties new leases to the calling thread, which must then {@link #enter} them. */
+  void add(EngineLease lease) {
+    lease.parts().forEach(part -> holds.put(owner(part.target().id()), new Hold(part)));
   }
 
-  /** Closing it ends one entry, and the last one closes the lease. */
-  final class Hold implements AutoCloseable {
-    final GrantLease lease;
-    private final Owner owner;
-    private long entries = 1;
+  /** Counts one more entry into each of the calling thread's holds on the targets. */
+  Entry enter(List<Target> targets) {
+    Entry entry = latestEntry(targets);
+    entry.entered.forEach(hold -> hold.entries++);
+    return entry;
+  }
 
-    private Hold(Owner owner, GrantLease lease) {
-      this.owner = owner;
-      this.lease = lease;
+  Entry latestEntry(List<Target> targets) {
+    List<Hold> entered = new ArrayList<>(targets.size());
+    for (Target target : targets) {
+      Hold hold = holds.get(owner(target.id()));
+      if (hold == null) {
+        throw new IllegalMonitorStateException(
+            "This thread does not hold the lock " + target.name());
+      }
+      entered.add(hold);
+    }
+    return new Entry(entered);
+  }
+
+  private @Nullable GrantLease validLease(String id) {
+    Hold hold = holds.get(owner(id));
+    if (hold != null && !hold.lease.isValid()) {
+      throw hold.lease.lost();
+    }
+    return hold == null ? null : hold.lease;
+  }
+
+  private static Owner owner(String id) {
+    return new Owner(Thread.currentThread(), id);
+  }
+
+  /** Closing it ends one entry into each hold, and the last one closes that hold's lease. */
+  final class Entry implements AutoCloseable {
+    private final List<Hold> entered;
+
+    private Entry(List<Hold> entered) {
+      this.entered = entered;
+    }
+
+    Lease lease() {
+      return EngineLease.of(entered.stream().map(hold -> hold.lease).toList());
     }
 
     @Override
     public void close() {
-      if (--entries == 0) {
-        holds.remove(owner);
-        lease.close();
-      } else if (!lease.isValid()) {
-        throw lease.lost();
+      List<GrantLease> ended = new ArrayList<>(entered.size());
+      for (Hold hold : entered) {
+        if (--hold.entries == 0) {
+          holds.remove(owner(hold.lease.target().id()));
+          ended.add(hold.lease);
+        }
+      }
+      EngineLease.of(ended).close();
+      for (Hold hold : entered) {
+        if (hold.entries > 0 && !hold.lease.isValid()) {
+          throw hold.lease.lost();
+        }
       }
     }
   }

@@ -7,14 +7,19 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One call that waits at a gate. */
-final class Waiter {
+final class Waiter implements Wait {
+  /** Where a waiter stands. */
+  interface Place {
+    /** Ends the waiter's wait with the outcome, if it still stands here. */
+    void dismiss(Waiter waiter, Outcome outcome);
+  }
+
   private static final long MARGIN = Duration.ofMillis(250).toNanos();
   private static final long SHORTEST_LIMIT = Duration.ofMillis(750).toNanos();
 
   /** Long enough to be for ever, and short enough for arithmetic in nanoseconds. */
   static final Duration FOR_EVER = Duration.ofDays(36_500);
 
-  final Gate gate;
   final long since;
 
   /** When the wait ends. The waiter is then overdue, and is owed a last answer from the store. */
@@ -24,14 +29,20 @@ final class Waiter {
   final long limit;
 
   final @Nullable Thread thread;
-  final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+  private final LockName name;
+  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
-  /** Guarded by the gate. */
+  /** A place sets this before it reads {@link #withdrawn}, so one of the two sees the other. */
+  volatile @Nullable Place place;
+
+  private volatile boolean withdrawn;
+
+  /** Guarded by its place. */
   Scheduler.@Nullable Timer timer;
 
-  Waiter(Gate gate, long now, Duration wait, @Nullable Thread thread) {
+  Waiter(LockName name, long now, Duration wait, @Nullable Thread thread) {
     long nanos = (wait.compareTo(FOR_EVER) < 0 ? wait : FOR_EVER).toNanos();
-    this.gate = gate;
+    this.name = name;
     this.since = now;
     this.deadline = now + nanos;
     this.limit = now + Math.max(nanos + MARGIN, SHORTEST_LIMIT);
@@ -44,7 +55,30 @@ final class Waiter {
     }
   }
 
-  long waitMillis() {
-    return Duration.ofNanos(deadline - since).toMillis();
+  @Override
+  public CompletableFuture<Outcome> outcome() {
+    return outcome;
+  }
+
+  @Override
+  public void withdraw() {
+    withdrawn = true;
+    Place current = place;
+    if (current != null) {
+      current.dismiss(this, cancelled());
+    }
+    outcome.thenAccept(Outcome::discard);
+  }
+
+  boolean isWithdrawn() {
+    return withdrawn;
+  }
+
+  Outcome cancelled() {
+    return new Outcome.Unavailable(name, "the wait was cancelled", null);
+  }
+
+  Duration length() {
+    return Duration.ofNanos(deadline - since);
   }
 }

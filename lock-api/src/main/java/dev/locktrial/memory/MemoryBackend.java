@@ -1,8 +1,10 @@
 package dev.locktrial.memory;
 
+import dev.locktrial.Kind;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -16,6 +18,11 @@ public final class MemoryBackend implements Backend {
   @Override
   public Set<String> options() {
     return Set.of();
+  }
+
+  @Override
+  public Set<Kind> kinds() {
+    return EnumSet.allOf(Kind.class);
   }
 
   @Override

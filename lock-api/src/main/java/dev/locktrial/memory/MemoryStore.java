@@ -1,30 +1,24 @@
 package dev.locktrial.memory;
 
 import dev.locktrial.Guarantees;
+import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import dev.locktrial.spi.Request.Operation;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/**
- * The admission rule in Java. A lock is a line of claims in arrival order: what has expired is
- * dropped, and the first claim in line may hold.
- */
+/** A {@link Line} for each lock that is in use. */
 final class MemoryStore implements Store {
-  private record Entry(boolean holds, long expiresAt) {}
-
   private final StoreContext context;
-  private final Map<String, Map<String, Entry>> locks = new HashMap<>();
+  private final Map<String, Line> lines = new HashMap<>();
 
   /** Starts from the clock, so that data fenced by an earlier service accepts this one's tokens. */
   private long sequence = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
@@ -35,56 +29,38 @@ final class MemoryStore implements Store {
 
   @Override
   public CompletableFuture<Reply> send(Request request) {
+    Claim claim = request.claim();
     Reply reply;
-    String next;
+    List<String> due;
     synchronized (this) {
       long now = context.scheduler().now();
-      String key = request.claim().key();
-      Map<String, Entry> line = locks.computeIfAbsent(key, unused -> new LinkedHashMap<>());
-      line.values().removeIf(entry -> now - entry.expiresAt() >= 0);
-      reply = apply(request.operation(), request.claim().id(), line, now);
-      next = request.operation() == Operation.RELEASE ? firstWaiting(line) : null;
+      long expiry = now + context.term().toNanos();
+      Line line = lines.computeIfAbsent(claim.key(), key -> new Line());
+      line.dropExpired(now);
+      boolean wasOpen = line.isOpenLatch();
+      reply =
+          switch (request.operation()) {
+            case QUEUE -> line.admit(claim, true, now, expiry, () -> ++sequence);
+            case TRY -> line.admit(claim, false, now, expiry, () -> ++sequence);
+            case RENEW -> Reply.Found.of(line.renew(claim, expiry));
+            case RELEASE -> Reply.Found.of(line.remove(claim));
+            case ARRIVE -> line.tally(claim, true);
+            case COUNT -> line.tally(claim, false);
+          };
+      if (line.isOpenLatch() && !wasOpen) {
+        context.scheduler().at(now + context.keepLatches().toNanos(), () -> forget(claim.key()));
+      }
+      due = line.admissibleWaiters();
       if (line.isEmpty()) {
-        locks.remove(key);
+        lines.remove(claim.key());
       }
     }
-    if (next != null) {
-      context.events().wake(next);
-    }
+    due.forEach(context.events()::wake);
     return CompletableFuture.completedFuture(reply);
   }
 
-  private Reply apply(Operation operation, String id, Map<String, Entry> line, long now) {
-    long expiresAt = now + context.term().toNanos();
-    Entry own = line.get(id);
-    boolean holds = own != null && own.holds();
-    if (operation == Operation.RENEW || operation == Operation.RELEASE) {
-      if (operation == Operation.RELEASE) {
-        line.remove(id);
-      } else if (holds) {
-        line.put(id, new Entry(true, expiresAt));
-      }
-      return Reply.Found.of(holds);
-    }
-    line.put(id, new Entry(false, expiresAt));
-    Map.Entry<String, Entry> first = line.entrySet().iterator().next();
-    if (first.getKey().equals(id)) {
-      line.put(id, new Entry(true, expiresAt));
-      return new Reply.Granted(++sequence);
-    }
-    Duration untilExpiry = Duration.ofNanos(first.getValue().expiresAt() - now);
-    if (operation == Operation.TRY) {
-      line.remove(id);
-    }
-    return new Reply.Busy(untilExpiry);
-  }
-
-  private static @Nullable String firstWaiting(Map<String, Entry> line) {
-    return line.entrySet().stream()
-        .findFirst()
-        .filter(first -> !first.getValue().holds())
-        .map(Map.Entry::getKey)
-        .orElse(null);
+  private synchronized void forget(String latch) {
+    lines.remove(latch);
   }
 
   @Override
@@ -99,6 +75,6 @@ final class MemoryStore implements Store {
 
   @Override
   public synchronized void close() {
-    locks.clear();
+    lines.clear();
   }
 }

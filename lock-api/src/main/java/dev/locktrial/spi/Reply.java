@@ -4,15 +4,26 @@ import java.time.Duration;
 
 /** A store's answer to a {@link Request}. */
 public sealed interface Reply {
+  /** A script reports a disagreement as minus this, minus the count that is in use. */
+  long DISAGREEMENT = 1_000_000_000_000L;
+
   /** Reads a script's result: a sequence, or minus the milliseconds until the lock may be free. */
   static Reply ofAdmission(long result) {
+    if (result < -DISAGREEMENT) {
+      return new Disagreed((int) (-result - DISAGREEMENT));
+    }
     return result > 0 ? new Granted(result) : new Busy(Duration.ofMillis(-result));
+  }
+
+  /** Reads a script's result for a latch: one more than the arrivals that it still needs. */
+  static Reply ofTally(long result) {
+    return result > 0 ? new Remaining((int) result - 1) : ofAdmission(result);
   }
 
   /**
    * The claim holds the lock.
    *
-   * @param sequence positive, below 2^53, and larger than in any earlier grant of this lock
+   * @param sequence positive, below 2^53, and larger than in any grant that this one waited for
    */
   record Granted(long sequence) implements Reply {}
 
@@ -25,6 +36,12 @@ public sealed interface Reply {
 
   /** The store answered, but cannot safely grant anything now. */
   record Withheld(String reason, Duration retryAfter) implements Reply {}
+
+  /** The semaphore or latch is in use with this other count, so nothing was done. */
+  record Disagreed(int count) implements Reply {}
+
+  /** How many arrivals a latch still needs. */
+  record Remaining(int arrivals) implements Reply {}
 
   /** The answer to a renewal or a release. */
   enum Found implements Reply {

@@ -20,6 +20,10 @@ public record Request(Operation operation, Claim claim, long deadline, boolean c
     /** Extend a grant by one term. It never grants. */
     RENEW,
     /** Remove the claim, whether it holds or waits, and wake the next in line. */
-    RELEASE
+    RELEASE,
+    /** Count the claim's id as an arrival at its latch, once, and wake all waiters if it opens. */
+    ARRIVE,
+    /** Only read how many arrivals the claim's latch still needs. */
+    COUNT
   }
 }

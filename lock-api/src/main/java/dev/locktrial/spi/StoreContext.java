@@ -1,6 +1,7 @@
 package dev.locktrial.spi;
 
 import java.time.Duration;
+import java.util.Set;
 
 /**
  * What the engine gives a backend.
@@ -17,6 +18,9 @@ public record StoreContext(
     Threads threads) {
   /** The term, and the sit-out, when no option sets them. */
   public static final Duration DEFAULT_TERM = Duration.ofSeconds(10);
+
+  /** The options that every backend takes. */
+  public static final Set<String> ENGINE_OPTIONS = Set.of("lease", "keepLatches");
 
   /** How long the first connection may take, to each server. */
   public static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
@@ -43,6 +47,21 @@ public record StoreContext(
               .formatted(term.toMillis(), sitOut.toMillis()));
     }
     return sitOut;
+  }
+
+  /**
+   * The {@code keepLatches} option: for how long an open latch is remembered.
+   *
+   * @throws IllegalArgumentException if a repeated arrival could outlast it, or it is over a year
+   */
+  public Duration keepLatches() {
+    Duration least = term.multipliedBy(2);
+    Duration hour = Duration.ofHours(1);
+    Duration keep = url.duration("keepLatches").orElse(hour.compareTo(least) < 0 ? least : hour);
+    if (keep.compareTo(least) < 0 || keep.toDays() > 366) {
+      throw new IllegalArgumentException("The option keepLatches must be from two terms to a year");
+    }
+    return keep;
   }
 
   /** The reply of a store that is sitting out. */

@@ -116,6 +116,7 @@ final class AdvisoryWire implements Lane.Wire<Request> {
         yield Step.answer(Reply.Found.of(own));
       }
       case QUEUE, TRY -> hold == null || own ? take(claim, key, own) : Step.answer(BUSY);
+      case ARRIVE, COUNT -> throw new UnsupportedOperationException("Advisory locks have no latch");
     };
   }
 

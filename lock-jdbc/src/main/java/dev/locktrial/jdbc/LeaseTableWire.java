@@ -1,5 +1,6 @@
 package dev.locktrial.jdbc;
 
+import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
@@ -25,6 +26,7 @@ final class LeaseTableWire implements Lane.Wire<Request> {
   private final Session session;
   private final StoreContext context;
   private final long sitOutMillis;
+  private final long keepMillis;
   private final String call;
   private final LongSupplier stamp;
 
@@ -38,6 +40,7 @@ final class LeaseTableWire implements Lane.Wire<Request> {
     this.session = session;
     this.context = context;
     this.sitOutMillis = sitOut.toMillis();
+    this.keepMillis = context.keepLatches().toMillis();
     this.call =
         schema.qualify(
             "call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, ?, null, null, null, null)");
@@ -47,8 +50,10 @@ final class LeaseTableWire implements Lane.Wire<Request> {
 
   @Override
   public List<Reply> exchange(List<Request> batch, Duration timeout) throws SQLException {
+    long asked = stamp.getAsLong();
     long[] stamps = new long[batch.size()];
-    Arrays.fill(stamps, stamp.getAsLong());
+    Arrays.setAll(
+        stamps, i -> batch.get(i).operation() == Request.Operation.ARRIVE ? keepMillis : asked);
     session.setTimeout(timeout);
     return session.query(
         call,
@@ -60,7 +65,7 @@ final class LeaseTableWire implements Lane.Wire<Request> {
         column(batch, request -> request.operation().name()),
         column(batch, request -> request.claim().key()),
         column(batch, request -> request.claim().id()),
-        column(batch, request -> request.claim().mode().code()),
+        column(batch, request -> modeAndSponsor(request.claim())),
         stamps);
   }
 
@@ -82,12 +87,20 @@ final class LeaseTableWire implements Lane.Wire<Request> {
             case RENEW, RELEASE -> Reply.Found.of(held.contains(request.claim().id()));
             case QUEUE, TRY ->
                 sitOut.isZero()
-                    ? Reply.ofAdmission(
-                        (Long) Objects.requireNonNull(admissions.get(request.claim().id())))
+                    ? Reply.ofAdmission(result(admissions, request))
                     : StoreContext.sittingOut("PostgreSQL", sitOut);
+            case ARRIVE, COUNT -> Reply.ofTally(result(admissions, request));
           });
     }
     return replies;
+  }
+
+  private static long result(Map<Object, Object> admissions, Request request) {
+    return (Long) Objects.requireNonNull(admissions.get(request.claim().id()));
+  }
+
+  private static String modeAndSponsor(Claim claim) {
+    return claim.mode().code() + (claim.sponsor() == null ? "" : " " + claim.sponsor());
   }
 
   private static List<Object> elements(ResultSet row, int column) throws SQLException {

@@ -14,7 +14,7 @@ begin
 
   create function ${schema}.locktrial_format() returns integer language sql as 'select 1';
 
-  -- A lock is its claims in order of position. The first may hold, and then it has a token.
+  -- A lock is its claims in order of position. Those that hold have a token.
   create table ${schema}.locktrial_claim (
     key        text collate "C" not null,
     id         text collate "C" not null,
@@ -24,6 +24,21 @@ begin
     stamp      bigint not null,
     arrived_at timestamptz not null,
     expires_at timestamptz not null,
+    primary key (key, id)
+  );
+
+  -- A latch has a row from its first arrival, and expires only once it is open.
+  create table ${schema}.locktrial_latch (
+    key        text collate "C" primary key,
+    mode       text not null,
+    remaining  integer not null,
+    expires_at timestamptz not null default 'infinity'
+  );
+  create index on ${schema}.locktrial_latch (expires_at);
+
+  create table ${schema}.locktrial_arrival (
+    key text collate "C" not null,
+    id  text collate "C" not null,
     primary key (key, id)
   );
 
@@ -44,61 +59,140 @@ begin
     on conflict do nothing
   $$;
 
-  -- The admission rule, for a claim on a lock that has other rows. It returns the token, or minus
-  -- the milliseconds until the claim in front expires.
-  create function ${schema}.locktrial_admit(
-    lock_key text, claim text, claim_mode text, claim_stamp bigint, stays boolean,
-    moment timestamptz, term interval, base bigint) returns bigint
+  -- The admission rule, for a waiter at the given place.
+  create function ${schema}.locktrial_admits(
+    lock_key text, claim_mode text, place bigint, moment timestamptz) returns boolean
   language plpgsql as $$
-  declare
-    first record;
-    admitted boolean;
-    drawn bigint := nextval('${schema}.locktrial_sequence');
   begin
-    delete from ${schema}.locktrial_claim where key = lock_key and expires_at <= moment;
-    select id, position, expires_at into first
-    from ${schema}.locktrial_claim where key = lock_key order by position limit 1;
-    admitted := not found or first.id = claim;
-    if admitted or stays then
-      -- The sweep takes no key's lock, so it may remove a first row just as it is admitted. That
-      -- row must come back in first place, or the next in line would be admitted too.
-      insert into ${schema}.locktrial_claim
-      values (lock_key, claim, claim_mode, case when first.id = claim then first.position else drawn end,
-              case when admitted then base + drawn end, claim_stamp, moment, moment + term)
-      on conflict (key, id) do update
-      set token = excluded.token, stamp = excluded.stamp, expires_at = excluded.expires_at;
-    else
-      delete from ${schema}.locktrial_claim where key = lock_key and id = claim;
+    if claim_mode like 'l%' then
+      return exists (select from ${schema}.locktrial_latch
+                     where key = lock_key and mode = claim_mode and remaining = 0 and expires_at > moment);
     end if;
-    return case when admitted then base + drawn
-                else -ceil(extract(epoch from first.expires_at - moment) * 1000) end;
+    return not exists (
+      select from ${schema}.locktrial_claim
+      where key = lock_key and position < place and expires_at > moment
+        and (claim_mode <> 'r' or mode <> 'r')
+      offset coalesce(nullif(substr(claim_mode, 2), '')::integer, 1) - 1);
   end $$;
 
-  -- Tells the first waiter that the lock is free or, saving it a commit, that the lock is now its
-  -- own. With a synchronous standby it must ask, since it could not see a cancelled wait for that.
+  -- Tells each waiter whose turn has come or, saving it a commit, that the lock is now its own.
+  -- With a synchronous standby it must ask, since it could not see a cancelled wait for that.
   create function ${schema}.locktrial_call_next(
     lock_key text, moment timestamptz, base bigint, may_grant boolean) returns boolean
   language plpgsql as $$
   declare
-    first record;
+    next record;
+    is_first boolean := true;
     message text;
+    ignored boolean;
   begin
-    select id, token, stamp into first from ${schema}.locktrial_claim
-    where key = lock_key and expires_at > moment order by position limit 1;
-    if not found or first.token is not null then
-      return false;
-    end if;
-    if may_grant and first.stamp > 0 and current_setting('synchronous_standby_names') = '' then
-      update ${schema}.locktrial_claim set token = base + nextval('${schema}.locktrial_sequence')
-      where key = lock_key and id = first.id
-      returning concat_ws(' ', id, token, stamp) into message;
-    end if;
-    -- Notifying takes a server-wide lock through the commit, so it is done only for a waiter.
-    return pg_notify('locktrial_' || split_part(first.id, '-', 1), coalesce(message, first.id)) is not null;
+    for next in select id, mode, position, token, stamp from ${schema}.locktrial_claim
+                where key = lock_key and expires_at > moment order by position loop
+      if next.token is null then
+        if not is_first or next.mode like 'l%' then
+          exit when not ${schema}.locktrial_admits(lock_key, next.mode, next.position, moment);
+        end if;
+        message := null;
+        if may_grant and next.stamp > 0 and current_setting('synchronous_standby_names') = '' then
+          update ${schema}.locktrial_claim set token = base + nextval('${schema}.locktrial_sequence')
+          where key = lock_key and id = next.id
+          returning concat_ws(' ', id, token, stamp) into message;
+        end if;
+        -- Notifying takes a server-wide lock through the commit, so it is done only for a waiter.
+        ignored := pg_notify('locktrial_' || split_part(next.id, '-', 1), coalesce(message, next.id)) is null;
+      end if;
+      exit when next.mode = 'x';
+      is_first := false;
+    end loop;
+    return true;
   end $$;
 
-  -- Carries out a batch. The planner settings keep every plan on the index however small the table
-  -- was when it was made; index scans also clear the dead entries that short holds leave behind.
+  -- Puts a claim in line. It returns the token, or minus the milliseconds until the first claim in
+  -- line expires, or minus 10^12 and the count of a semaphore or latch that disagrees.
+  create function ${schema}.locktrial_admit(
+    lock_key text, claim text, claim_mode text, sponsor text, claim_stamp bigint, stays boolean,
+    moment timestamptz, term interval, base bigint) returns bigint
+  language plpgsql as $$
+  declare
+    line record;
+    agreed text;
+    place bigint;
+    admitted boolean;
+    drawn bigint := nextval('${schema}.locktrial_sequence');
+  begin
+    select min(position) filter (where id = claim) as own,
+           min(position) filter (where id = sponsor and token is not null) as sponsored,
+           bool_or(id = claim and token is not null) as holds,
+           min(position) as first, min(mode) as mode, min(expires_at) as expires_at
+    into line from ${schema}.locktrial_claim where key = lock_key and expires_at > moment;
+    if claim_mode like 'l%' then
+      select mode into agreed from ${schema}.locktrial_latch where key = lock_key and expires_at > moment;
+    elsif claim_mode like 'p%' then
+      agreed := line.mode;
+    end if;
+    if agreed <> claim_mode then
+      return -1000000000000 - substr(agreed, 2)::integer;
+    end if;
+
+    place := coalesce(line.own, line.sponsored, drawn);
+    admitted := line.holds is true or line.sponsored is not null;
+    if not admitted and (claim_mode <> 'x' or line.first < place is not true) then
+      admitted := ${schema}.locktrial_admits(lock_key, claim_mode, place, moment);
+    end if;
+    if admitted or stays then
+      -- The sweep takes no key's lock, so it may remove a row just as it is admitted. That row must
+      -- come back in its place, or the next in line would be admitted too.
+      insert into ${schema}.locktrial_claim
+      values (lock_key, claim, claim_mode, place, case when admitted then base + drawn end,
+              claim_stamp, moment, moment + term)
+      on conflict (key, id) do update
+      set position = place, token = excluded.token, stamp = excluded.stamp, expires_at = excluded.expires_at;
+    elsif line.own is not null then
+      delete from ${schema}.locktrial_claim where key = lock_key and id = claim;
+      -- The readers behind a writer that gives up need not wait any longer.
+      if claim_mode = 'x' and lock_key like '%#rw' then
+        perform ${schema}.locktrial_call_next(lock_key, moment, base, false);
+      end if;
+    end if;
+    return case when admitted then base + drawn
+                else -ceil(extract(epoch from coalesce(line.expires_at - moment, term)) * 1000) end;
+  end $$;
+
+  -- Returns one more than the arrivals that a latch still needs, or a disagreement as above.
+  create function ${schema}.locktrial_tally(
+    lock_key text, claim text, claim_mode text, arrives boolean, keep interval, moment timestamptz)
+  returns bigint language plpgsql as $$
+  declare
+    agreed text;
+    needed integer;
+  begin
+    select mode, remaining into agreed, needed from ${schema}.locktrial_latch
+    where key = lock_key and expires_at > moment;
+    if agreed <> claim_mode then
+      return -1000000000000 - substr(agreed, 2)::integer;
+    end if;
+    needed := coalesce(needed, substr(claim_mode, 2)::integer);
+    if arrives and needed = 0 then
+      -- A repeated arrival writes too, so that its commit waits for a synchronous standby.
+      update ${schema}.locktrial_latch set remaining = 0 where key = lock_key;
+    elsif arrives then
+      insert into ${schema}.locktrial_arrival values (lock_key, claim) on conflict do nothing;
+      needed := needed - found::integer;
+      insert into ${schema}.locktrial_latch
+      values (lock_key, claim_mode, needed, case when needed = 0 then moment + keep else 'infinity' end)
+      on conflict (key) do update
+      set mode = excluded.mode, remaining = excluded.remaining, expires_at = excluded.expires_at;
+      if needed = 0 then
+        delete from ${schema}.locktrial_arrival where key = lock_key;
+      end if;
+    end if;
+    return needed + 1;
+  end $$;
+
+  -- Carries out a batch. A mode may be followed by a space and a sponsor, and an arrival's stamp is
+  -- for how many milliseconds to keep its latch. The planner settings keep every plan on the index
+  -- however small the table was when it was made; index scans also clear the dead entries that
+  -- short holds leave behind.
   create function ${schema}.locktrial_batch(
     term interval, sit_out interval, verbs text[], keys text[], ids text[], modes text[], stamps bigint[],
     out sitting_out_ms bigint, out held_ids text[], out asking_ids text[], out admissions bigint[])
@@ -146,6 +240,18 @@ begin
       select held_ids || array_agg(id) into held_ids from renewed;
     end if;
 
+    if verbs && '{ARRIVE,COUNT}' then
+      for i in 1 .. cardinality(verbs) loop
+        continue when verbs[i] not in ('ARRIVE', 'COUNT');
+        asking_ids := asking_ids || ids[i];
+        admissions := admissions || ${schema}.locktrial_tally(
+          keys[i], ids[i], modes[i], verbs[i] = 'ARRIVE', stamps[i] * interval '1 ms', moment);
+        if verbs[i] = 'ARRIVE' and admissions[cardinality(admissions)] = 1 then
+          awaited := awaited || keys[i];
+        end if;
+      end loop;
+    end if;
+
     if not asks and awaited is null and cardinality(verbs) > 0 then
       return;
     end if;
@@ -171,25 +277,31 @@ begin
         insert into ${schema}.locktrial_claim
         select key, id, mode, drawn, base + drawn, 0, moment, moment + term
         from (select distinct on (r.key) r.*, nextval('${schema}.locktrial_sequence') as drawn
-              from unnest(verbs, keys, ids, modes) r (verb, key, id, mode)
-              where r.verb in ('QUEUE', 'TRY')
-                and not exists (select from ${schema}.locktrial_claim c where c.key = r.key)) free
+              from unnest(verbs, keys, ids, modes) with ordinality r (verb, key, id, mode, n)
+              where r.verb in ('QUEUE', 'TRY') and r.mode not like 'l%' and r.mode not like '% %'
+                and not exists (select from ${schema}.locktrial_claim c where c.key = r.key)
+              order by r.key, r.n) free
         returning id, token)
-      select array_agg(id), array_agg(token) into asking_ids, admissions from granted;
+      select asking_ids || array_agg(id), admissions || array_agg(token)
+      into asking_ids, admissions from granted;
 
       for i in 1 .. cardinality(verbs) loop
         if verbs[i] in ('QUEUE', 'TRY') and (ids[i] = any (asking_ids)) is not true then
           asking_ids := asking_ids || ids[i];
           admissions := admissions || ${schema}.locktrial_admit(
-            keys[i], ids[i], modes[i], stamps[i], verbs[i] = 'QUEUE', moment, term, base);
+            keys[i], ids[i], split_part(modes[i], ' ', 1), split_part(modes[i], ' ', 2), stamps[i],
+            verbs[i] = 'QUEUE', moment, term, base);
         end if;
       end loop;
     end if;
 
-    -- Clears what crashed clients left on names that nobody asks for again.
+    -- Clears what crashed clients left on names that nobody asks for again, and old latches.
     if cardinality(verbs) = 0 or random() < 0.002 then
       delete from ${schema}.locktrial_claim where ctid = any (array(
         select ctid from ${schema}.locktrial_claim where expires_at <= moment
+        limit 5000 for update skip locked));
+      delete from ${schema}.locktrial_latch where ctid = any (array(
+        select ctid from ${schema}.locktrial_latch where expires_at <= moment
         limit 5000 for update skip locked));
     end if;
   end $$;

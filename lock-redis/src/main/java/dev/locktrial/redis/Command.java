@@ -8,7 +8,8 @@ import java.util.Locale;
  * One command of the lock script.
  *
  * @param number a ticket for {@code QUEUE} and {@code TRY}, a stamp for {@code AWAIT}, a token for
- *     the last three verbs, or zero
+ *     {@code RAISE}, {@code YIELD} and {@code DROP}, how long to keep a latch for {@code ARRIVE},
+ *     or zero
  */
 record Command(Verb verb, Claim claim, long number) {
   enum Verb {
@@ -18,6 +19,8 @@ record Command(Verb verb, Claim claim, long number) {
     TRY,
     RENEW,
     RELEASE,
+    ARRIVE,
+    COUNT,
     /** Lifts the server's sequence to a quorum's token, if the claim holds. */
     RAISE,
     /** Turns a grant that found no quorum back into a waiter. */
@@ -32,18 +35,21 @@ record Command(Verb verb, Claim claim, long number) {
     }
   }
 
-  static Command of(Request request, long ticket) {
+  static Command of(Request request, long number) {
     Verb verb =
         switch (request.operation()) {
           case QUEUE -> Verb.QUEUE;
           case TRY -> Verb.TRY;
           case RENEW -> Verb.RENEW;
           case RELEASE -> Verb.RELEASE;
+          case ARRIVE -> Verb.ARRIVE;
+          case COUNT -> Verb.COUNT;
         };
-    return new Command(verb, request.claim(), ticket);
+    return new Command(verb, request.claim(), number);
   }
 
   String argument() {
-    return verb.word + " " + claim.mode().code() + " " + claim.id() + " " + number;
+    String words = verb.word + " " + claim.mode().code() + " " + claim.id() + " " + number;
+    return claim.sponsor() == null ? words : words + " " + claim.sponsor();
   }
 }

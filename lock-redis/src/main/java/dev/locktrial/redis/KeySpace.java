@@ -26,6 +26,10 @@ record KeySpace(String prefix, String tag) {
     return prefix + ":" + tag + "lock:" + claim.key();
   }
 
+  String arrivals(Claim latch) {
+    return prefix + ":" + tag + "arrivals:" + latch.key();
+  }
+
   /** A service's id follows it. */
   String wakeChannelStart() {
     return prefix + ":wake:";

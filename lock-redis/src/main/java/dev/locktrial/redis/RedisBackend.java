@@ -1,8 +1,10 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.Kind;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -21,7 +23,12 @@ public final class RedisBackend implements Backend {
   }
 
   @Override
+  public Set<Kind> kinds() {
+    return EnumSet.allOf(Kind.class);
+  }
+
+  @Override
   public Store open(StoreContext context) {
-    return new RedisStore(context);
+    return RedisStore.open(context);
   }
 }

@@ -14,13 +14,14 @@ import java.util.concurrent.CompletableFuture;
 /** Sends each request to the shard of its lock. */
 final class RedisStore implements Store {
   private final Duration term;
+  private final Duration keepLatches;
   private final Guarantees guarantees;
   private final Subscriber wakeUps;
   private final List<Shard> shards;
 
-  RedisStore(StoreContext context) {
-    Topology topology = Topology.of(context.url());
-    Protections protections = Protections.of(context);
+  /** Makes no connection until the first request. */
+  RedisStore(StoreContext context, Topology topology, Protections protections) {
+    keepLatches = context.keepLatches();
     List<KeySpace> spaces =
         topology.shardTags().stream().map(tag -> KeySpace.of(context.url(), tag)).toList();
     wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
@@ -30,24 +31,35 @@ final class RedisStore implements Store {
         spaces.stream()
             .map(keys -> new Shard(context, topology, keys, protections, wakeUps))
             .toList();
+  }
+
+  static Store open(StoreContext context) {
+    RedisStore store = new RedisStore(context, Topology.of(context.url()), Protections.of(context));
     try {
-      for (Shard shard : shards) {
+      for (Shard shard : store.shards) {
         shard.connect();
       }
+      return store;
     } catch (Exception e) {
-      close();
+      store.close();
       throw Failures.cannotConnect(context.url(), e);
     }
   }
 
   @Override
   public CompletableFuture<Reply> send(Request request) {
+    Command command =
+        switch (request.operation()) {
+          case QUEUE -> new Command(Command.Verb.AWAIT, request.claim(), wakeUps.stamp());
+          case ARRIVE -> Command.of(request, keepLatches.toMillis());
+          default -> Command.of(request, 0);
+        };
+    return send(command, request);
+  }
+
+  CompletableFuture<Reply> send(Command command, Request request) {
     // The language specifies String.hashCode, so every client picks the same shard.
     Shard shard = shards.get(Math.floorMod(request.claim().key().hashCode(), shards.size()));
-    Command command =
-        request.operation() == Request.Operation.QUEUE
-            ? new Command(Command.Verb.AWAIT, request.claim(), wakeUps.stamp())
-            : Command.of(request, 0);
     return shard.send(command, request.deadline(), request.callerWaits());
   }
 

@@ -1,8 +1,10 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.Kind;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -18,6 +20,11 @@ public final class RedissonBackend implements Backend {
   @Override
   public Set<String> options() {
     return Access.optionsAnd("sentinelUser", "sentinelPassword");
+  }
+
+  @Override
+  public Set<Kind> kinds() {
+    return EnumSet.allOf(Kind.class);
   }
 
   @Override

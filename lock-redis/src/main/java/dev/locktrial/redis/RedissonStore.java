@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,8 +45,13 @@ final class RedissonStore implements Store {
     boolean allowEviction = context.url().flag("allowEviction");
     try {
       checkMasters(topology, allowEviction);
-      return new RedissonStore(
-          context, RedissonClients.create(context, topology), topology instanceof ClusterTopology);
+      Protections asRedisson = new Protections(Duration.ZERO, Optional.empty(), allowEviction);
+      return new RedissonKinds(
+          new RedissonStore(
+              context,
+              RedissonClients.create(context, topology),
+              topology instanceof ClusterTopology),
+          new RedisStore(context, topology, asRedisson));
     } catch (IOException | RuntimeException e) {
       throw Failures.cannotConnect(context.url(), e);
     }
@@ -104,6 +110,7 @@ final class RedissonStore implements Store {
         RedissonClaim claim = claims.get(id);
         yield claim == null ? notHeld() : release(id, claim);
       }
+      case ARRIVE, COUNT -> throw new UnsupportedOperationException("An RLock is no latch");
     };
   }
 

@@ -1,5 +1,6 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.Kind;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
@@ -16,6 +17,16 @@ public final class RedlockBackend implements Backend {
   @Override
   public Set<String> options() {
     return Access.optionsAnd("prefix", "sitOut");
+  }
+
+  /**
+   * Any two quorums share a node, which keeps a writer apart from everyone. That cannot count: with
+   * two permits, three quorums can each avoid the node that the other two share. Nor do the nodes
+   * see one order of arrival.
+   */
+  @Override
+  public Set<Kind> kinds() {
+    return Set.of(Kind.MUTEX, Kind.MULTI_LOCK, Kind.READ_WRITE_LOCK);
   }
 
   @Override

@@ -50,6 +50,7 @@ final class RedlockStore implements Store {
       case QUEUE, TRY -> acquire(request);
       case RENEW -> confirm(Command.of(request, 0), request.deadline());
       case RELEASE -> release(request);
+      case ARRIVE, COUNT -> throw new UnsupportedOperationException("A quorum has no latches");
     };
   }
 

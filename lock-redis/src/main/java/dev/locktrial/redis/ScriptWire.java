@@ -6,6 +6,7 @@ import static redis.clients.jedis.Protocol.Command.SCRIPT;
 import static redis.clients.jedis.Protocol.Command.WAIT;
 
 import dev.locktrial.spi.Lane;
+import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Resources;
 import dev.locktrial.spi.StoreContext;
@@ -105,6 +106,9 @@ final class ScriptWire implements Lane.Wire<Command> {
   }
 
   private Reply reply(Command command, long result, Duration sitOut) {
+    if (command.verb() == Command.Verb.ARRIVE || command.verb() == Command.Verb.COUNT) {
+      return Reply.ofTally(result);
+    }
     if (!command.verb().acquires()) {
       return Reply.Found.of(result > 0);
     }
@@ -126,9 +130,19 @@ final class ScriptWire implements Lane.Wire<Command> {
   }
 
   private CommandArguments arguments(Protocol.Command eval, String script, List<Command> batch) {
+    List<String> latches = new ArrayList<>();
+    for (Command command : batch) {
+      if (command.claim().mode().rule() == Mode.Rule.LATCH) {
+        latches.add(keys.arrivals(command.claim()));
+      }
+    }
     CommandArguments arguments =
-        new CommandArguments(eval).add(script).add(batch.size() + 1).add(keys.state());
+        new CommandArguments(eval)
+            .add(script)
+            .add(1 + batch.size() + latches.size())
+            .add(keys.state());
     batch.forEach(command -> arguments.add(keys.lock(command.claim())));
+    latches.forEach(arguments::add);
     settings.forEach(arguments::add);
     batch.forEach(command -> arguments.add(command.argument()));
     return arguments;

@@ -2,8 +2,9 @@
 --
 -- KEYS[1]  the state hash: format, epoch, since, replicas, sequence
 -- KEYS[n]  the lock of command n - 1: a line "id mode token stamp arrived expires" for each claim,
---          the holder first. A waiter's token is 0. Times are milliseconds on this server's clock.
--- ARGV     five settings, then "verb mode id number" for each command
+--          in order. A waiter's token is 0. Times are milliseconds on this server's clock.
+-- then     for each command on a latch, its hash: mode, left, and a field for each arrival
+-- ARGV     five settings, then "verb mode id number [sponsor]" for each command
 --
 -- Returns {server time, acknowledgements needed, replicas attached, sit-out left, results...}.
 -- Numbers are joined with %d, because ".." keeps only 14 digits. All of them are below 2^53.
@@ -14,6 +15,7 @@ local replicas = tonumber(ARGV[3])
 local replicas_are_fixed = ARGV[4] == 'fixed'
 local wake_channel = ARGV[5]
 local SETTINGS = 5
+local DISAGREEMENT = 1000000000000
 local RENEWED = '1' -- A holder has no other use for its stamp.
 
 local time = redis.call('TIME')
@@ -100,22 +102,26 @@ end
 -- Fields stay text unless they are compared: formatting numbers is most of what a command costs.
 local now_text, expiry_text = string.format('%d', now), string.format('%d', now + term)
 
-local function load(stored, id)
-  local line, position = {}, nil
-  for claim, mode, token, stamp, arrived, expires in
-      string.gmatch(stored or '', '(%S+) (%S+) (%d+) (%d+) (%d+) (%d+)\n') do
-    if tonumber(expires) > now then
-      line[#line + 1] = {id = claim, mode = mode, token = token, stamp = stamp, arrived = arrived, expires = expires}
-      if claim == id then
-        position = #line
-      end
-    end
-  end
-  return line, position
-end
-
 local function row(id, mode, token, stamp, arrived, expires)
   return id .. ' ' .. mode .. ' ' .. token .. ' ' .. stamp .. ' ' .. arrived .. ' ' .. expires .. '\n'
+end
+
+-- Each line is read once and written once, however many commands of the batch concern it.
+local lines = {}
+
+local function load(key, stored)
+  local line = lines[key]
+  if not line then
+    line = {}
+    for id, mode, token, stamp, arrived, expires in
+        string.gmatch(stored or redis.call('GET', key) or '', '(%S+) (%S+) (%d+) (%d+) (%d+) (%d+)\n') do
+      if tonumber(expires) > now then
+        line[#line + 1] = {id = id, mode = mode, token = token, stamp = stamp, arrived = arrived, expires = expires}
+      end
+    end
+    lines[key] = line
+  end
+  return line
 end
 
 local function save(key, line)
@@ -129,6 +135,37 @@ local function save(key, line)
     last = math.max(last, claim.expires)
   end
   redis.call('SET', key, table.concat(rows), 'PX', last - now)
+end
+
+local function find(line, id)
+  for position = 1, #line do
+    if line[position].id == id then
+      return position, line[position].token ~= '0'
+    end
+  end
+end
+
+local function count_of(mode)
+  return tonumber(string.sub(mode, 2)) or 1
+end
+
+-- The admission rule, for a waiter. On a quorum's node, a holder can stand behind a waiter.
+local function admits(line, position, open_latch)
+  local mode = line[position].mode
+  if string.sub(mode, 1, 1) == 'l' then
+    return mode == open_latch
+  end
+  local room = count_of(mode)
+  for i = 1, #line do
+    local other = line[i]
+    if (i < position or other.token ~= '0') and (mode ~= 'r' or other.mode ~= 'r') then
+      room = room - 1
+      if room == 0 then
+        return false
+      end
+    end
+  end
+  return true
 end
 
 -- Puts a waiter in line. A ticket, which is the same on every node of a quorum, sets its place.
@@ -146,93 +183,151 @@ local function join(line, claim, by_ticket)
   return position
 end
 
--- Tells the first waiter that the lock is free or, saving it a round trip, that the lock is now its
--- own. With replicas it must ask, because a grant counts only once they have it.
-local function call_next(line, except_id)
-  local first = line[1]
-  if not first or first.token ~= '0' or first.id == except_id then
-    return
-  end
-  local message = first.id
-  if first.stamp ~= '0' and may_grant() and needed == 0 then
-    first.token = draw_token()
-    message = first.id .. ' ' .. first.token .. ' ' .. first.stamp
-  end
-  messages[#messages + 1] = message
-end
-
--- Returns the token, or minus the time until the claim in front expires.
-local function acquire(verb, key, mode, id, number)
-  local token = draw_token()
-  local ticket = verb ~= 'await' and number ~= '0' and number
-  if redis.call('SET', key, row(id, mode, token, '0', ticket or now_text, expiry_text), 'NX', 'PX', ARGV[1]) then
-    return sequence
-  end
-  local line, position = load(redis.call('GET', key), id)
-  position = position or join(line, {id = id, mode = mode, token = '0', arrived = ticket or now_text}, ticket)
-  line[position].expires = expiry_text
-  line[position].stamp = verb == 'await' and needed == 0 and number or '0'
-  local result = sequence
-  if position == 1 then
-    line[1].token = token
-  else
-    sequence = sequence - 1
-    result = now - line[1].expires
-    if verb == 'try' then
-      table.remove(line, position)
+-- Tells each waiter whose turn has come or, saving it a round trip, that the lock is now its own.
+-- With replicas it must ask, because a grant counts only once they have it.
+local function call_next(line, except_id, open_latch)
+  for position = 1, #line do
+    local claim = line[position]
+    if claim.token == '0' then
+      if not admits(line, position, open_latch) then
+        return
+      elseif claim.stamp ~= '0' and may_grant() and needed == 0 then
+        claim.token = draw_token()
+        messages[#messages + 1] = claim.id .. ' ' .. claim.token .. ' ' .. claim.stamp
+      elseif claim.id ~= except_id then
+        messages[#messages + 1] = claim.id
+      end
     end
   end
-  save(key, line)
+end
+
+-- Returns the token, or minus the time until the first claim in line expires.
+local function acquire(verb, key, mode, id, number, sponsor, latch_key)
+  local token = draw_token()
+  local ticket = verb ~= 'await' and number ~= '0' and number
+  if not (lines[key] or latch_key)
+      and redis.call('SET', key, row(id, mode, token, '0', ticket or now_text, expiry_text), 'NX', 'PX', ARGV[1]) then
+    return sequence
+  end
+  local line, agreed, left = load(key), nil, nil
+  if latch_key then
+    agreed, left = unpack(redis.call('HMGET', latch_key, 'mode', 'left'))
+  elseif line[1] and string.sub(mode, 1, 1) == 'p' then
+    agreed = line[1].mode
+  end
+  if agreed and agreed ~= mode then
+    return -DISAGREEMENT - count_of(agreed)
+  end
+
+  local position, holds = find(line, id)
+  local beside, sponsored = find(sponsor ~= '' and line or {}, sponsor)
+  if not position then
+    local claim = {id = id, mode = mode, token = '0', arrived = ticket or now_text}
+    if sponsored then
+      position = beside + 1
+      table.insert(line, position, claim)
+    else
+      position = join(line, claim, ticket)
+    end
+  end
+  local claim = line[position]
+  claim.expires = expiry_text
+  claim.stamp = verb == 'await' and needed == 0 and number or '0'
+  if holds or sponsored or admits(line, position, left == '0' and agreed) then
+    claim.token = token
+    return sequence
+  end
+  sequence = sequence - 1
+  local result = now - line[1].expires
+  if verb == 'try' then
+    table.remove(line, position)
+    -- The readers behind a writer that gives up need not wait any longer.
+    if line[position] and line[position].mode == 'r' then
+      call_next(line)
+    end
+  end
   return result
 end
 
 -- Carries out a command that concerns a claim already in line. Returns 1 if that claim held.
 local function amend(verb, key, id, number)
-  local stored = redis.call('GET', key)
+  local stored = not lines[key] and redis.call('GET', key)
   if verb == 'release' and stored and string.match(stored, '^(%S+) %S+ [1-9][^\n]*\n$') == id then
     return redis.call('DEL', key)
   end
-  local line, position = load(stored, id)
+  local line = load(key, stored or '')
+  local position, holds = find(line, id)
   local claim = line[position or 0]
-  local holds = claim and claim.token ~= '0'
   -- A grant is given back by its token, so that a late command cannot undo a later grant. Nor can
   -- it undo a renewed one, which its client has counted towards a quorum.
   local given_back = holds and claim.token == number and claim.stamp ~= RENEWED
   if (verb == 'release' and claim) or (verb == 'drop' and given_back) then
     table.remove(line, position)
-    if position == 1 then
-      call_next(line)
-    end
-    save(key, line)
+    call_next(line)
   elseif verb == 'renew' and holds then
     claim.expires, claim.stamp = expiry_text, RENEWED
-    save(key, line)
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)
   elseif verb == 'yield' and given_back then
     claim.token = '0'
     join(line, table.remove(line, position), true)
     call_next(line, id)
-    save(key, line)
   end
   return holds and 1 or 0
 end
 
+-- Returns one more than the arrivals that a latch still needs. An open one keeps only its mode.
+local function tally(verb, key, mode, id, keep_millis, latch_key)
+  local agreed, left = unpack(redis.call('HMGET', latch_key, 'mode', 'left'))
+  if agreed and agreed ~= mode then
+    return -DISAGREEMENT - count_of(agreed)
+  end
+  left = tonumber(left) or count_of(mode)
+  if verb == 'arrive' then
+    local opens = false
+    if left > 0 then
+      left = left - redis.call('HSET', latch_key, id, '')
+      opens = left == 0
+    end
+    if opens then
+      redis.call('DEL', latch_key)
+    end
+    -- A repeated arrival writes too, or the replicas' acknowledgement would prove nothing.
+    redis.call('HSET', latch_key, 'mode', mode, 'left', left)
+    if opens then
+      redis.call('PEXPIRE', latch_key, keep_millis)
+      call_next(load(key), nil, mode)
+    end
+  end
+  return left + 1
+end
+
 local results = {now, 0, 0, 0}
-if #KEYS == 1 then
+local commands = #ARGV - SETTINGS
+local last_key = commands + 1
+if commands == 0 then
   inspect()
 end
-for i = 2, #KEYS do
-  local verb, mode, id, number = string.match(ARGV[SETTINGS + i - 1], '^(%S+) (%S+) (%S+) (%d+)$')
-  if verb == 'await' or verb == 'queue' or verb == 'try' then
-    results[i + 3] = may_grant() and acquire(verb, KEYS[i], mode, id, number) or 0
-  else
-    if verb == 'renew' or verb == 'raise' then
-      -- These count only with the replicas' acknowledgement, so the reply must say how many.
-      may_grant()
-    end
-    results[i + 3] = amend(verb, KEYS[i], id, number)
+for i = 1, commands do
+  local verb, mode, id, number, sponsor = string.match(ARGV[SETTINGS + i], '^(%S+) (%S+) (%S+) (%d+) ?(%S*)$')
+  local key, latch_key = KEYS[i + 1], nil
+  if mode ~= 'x' and string.sub(mode, 1, 1) == 'l' then
+    last_key = last_key + 1
+    latch_key = KEYS[last_key]
   end
+  if verb == 'await' or verb == 'queue' or verb == 'try' then
+    results[i + 4] = may_grant() and acquire(verb, key, mode, id, number, sponsor, latch_key) or 0
+  elseif verb == 'release' or verb == 'yield' or verb == 'drop' then
+    results[i + 4] = amend(verb, key, id, number)
+  else
+    -- These count only with the replicas' acknowledgement, so the reply must say how many.
+    may_grant()
+    results[i + 4] = (verb == 'arrive' or verb == 'count') and tally(verb, key, mode, id, number, latch_key)
+      or amend(verb, key, id, number)
+  end
+end
+for key, line in pairs(lines) do
+  save(key, line)
 end
 if sequence ~= stored_sequence and attached >= needed then
   redis.call('HSET', KEYS[1], 'sequence', string.format('%d', sequence))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.redis.Command.Verb;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A command can arrive long after its connection timed out, and after its successors. */
 class LateCommandTest {
-  private static final Claim CLAIM = new Claim("phone", "phone", "a-1", Claim.Mode.EXCLUSIVE);
+  private static final Claim CLAIM = new Claim("phone", "phone", "a-1", Mode.EXCLUSIVE, null);
 
   @ParameterizedTest
   @EnumSource(names = {"YIELD", "DROP"})

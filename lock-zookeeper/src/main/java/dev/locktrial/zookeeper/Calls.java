@@ -1,6 +1,7 @@
 package dev.locktrial.zookeeper;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -58,9 +59,16 @@ final class Calls {
 
   /** A missing node has no children. */
   CompletableFuture<List<String>> children(String parent) {
+    return children(parent, null);
+  }
+
+  CompletableFuture<List<String>> children(String parent, @Nullable Watcher watcher) {
     CompletableFuture<List<String>> done = new CompletableFuture<>();
     client.getChildren(
-        parent, false, (code, path, unused, names) -> settle(done, code, path, () -> names), null);
+        parent,
+        watcher,
+        (code, path, unused, names) -> settle(done, code, path, () -> names),
+        null);
     return done.exceptionallyCompose(on(Code.NONODE, List.of()));
   }
 
@@ -74,6 +82,16 @@ final class Calls {
             settle(done, code, path, () -> new OpResult.GetDataResult(data, stat)),
         null);
     return done;
+  }
+
+  /** Reads a node that may be missing. A watcher hears of its creation too. */
+  CompletableFuture<Optional<OpResult.GetDataResult>> find(String node, @Nullable Watcher watcher) {
+    if (watcher != null) {
+      client.exists(node, watcher, (code, path, unused, stat) -> {}, null);
+    }
+    return read(node, null)
+        .thenApply(Optional::of)
+        .exceptionallyCompose(on(Code.NONODE, Optional.empty()));
   }
 
   CompletableFuture<List<ACL>> acl(String node) {

@@ -1,11 +1,15 @@
 package dev.locktrial.zookeeper;
 
+import dev.locktrial.spi.Mode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.apache.curator.framework.recipes.locks.LockInternals;
 import org.apache.curator.framework.recipes.locks.StandardLockInternalsDriver;
 
-/** The names and order of a lock's nodes, which are those of Curator's InterProcessMutex. */
+/**
+ * The names and order of a lock's nodes, which are those of Curator's InterProcessMutex, and the
+ * admission rule on them. A shared claim has its mode's code just before the mark.
+ */
 final class LockQueue {
   /** What comes before a node's number. */
   static final String MARK = "lock-";
@@ -17,20 +21,52 @@ final class LockQueue {
 
   private LockQueue() {}
 
-  /** The node just ahead of the given one, which is among the children. Empty for the holder. */
-  @SuppressWarnings("NullAway") // The driver does not use the client that it is given.
-  static Optional<String> predecessor(List<String> children, String node) {
-    List<String> sorted = LockInternals.getSortedChildren(MARK, DRIVER, children);
-    try {
-      return Optional.ofNullable(DRIVER.getsTheLock(null, sorted, node, 1).getPathToWatch());
-    } catch (Exception e) {
-      throw new IllegalArgumentException(node + " is not in the queue", e);
+  /** What comes between a claim's own part of a node's name and the number. */
+  static String ending(Mode mode) {
+    return (mode.code().equals(Mode.EXCLUSIVE.code()) ? "" : mode.code() + "-") + MARK;
+  }
+
+  /** The nearest node that keeps the given one out. Empty if that is admitted. */
+  static Optional<String> obstacle(List<String> children, String node, Mode mode) {
+    long own = number(node);
+    List<String> ahead =
+        children.stream()
+            .filter(other -> number(other) < own && mode.waitsFor(code(other)))
+            .toList();
+    return ahead.size() < mode.count()
+        ? Optional.empty()
+        : ahead.stream().max(Comparator.comparingLong(LockQueue::number));
+  }
+
+  /** The number of permits that a semaphore's first node has, if that differs from the mode's. */
+  static Optional<Integer> disagreement(List<String> children, Mode mode) {
+    if (mode.rule() != Mode.Rule.PERMIT) {
+      return Optional.empty();
     }
+    return children.stream()
+        .min(Comparator.comparingLong(LockQueue::number))
+        .map(LockQueue::code)
+        .filter(code -> code.startsWith("p") && !code.equals(mode.code()))
+        .map(code -> Integer.parseInt(code.substring(1)));
   }
 
   /** Whether the node's number is too near the counter's end, or past it, to be trusted. */
   static boolean isWornOut(String node) {
-    long number = Long.parseLong(DRIVER.fixForSorting(node, MARK));
-    return number < 0 || number > LAST_NUMBER;
+    return number(node) > LAST_NUMBER;
+  }
+
+  static String digits(String node) {
+    return DRIVER.fixForSorting(node, MARK);
+  }
+
+  /** Unsigned, so that a node from past the counter's end is last. */
+  private static long number(String node) {
+    return Integer.toUnsignedLong(Integer.parseInt(digits(node)));
+  }
+
+  private static String code(String node) {
+    int end = node.lastIndexOf(MARK) - 1;
+    String word = node.substring(node.lastIndexOf('-', end - 1) + 1, Math.max(0, end));
+    return word.startsWith("r") || word.startsWith("p") ? word : Mode.EXCLUSIVE.code();
   }
 }

@@ -54,7 +54,7 @@ final class Root {
                     ? createWithAncestors().thenCompose(made -> calls.acl(path))
                     : CompletableFuture.failedFuture(failure))
         .thenAccept(this::adopt)
-        .thenCompose(adopted -> create(path + FORMAT_NODE, FORMAT.getBytes(UTF_8), acl))
+        .thenCompose(adopted -> create(path + FORMAT_NODE, FORMAT.getBytes(UTF_8)))
         .thenCompose(made -> calls.read(path + FORMAT_NODE, null))
         .thenAccept(format -> requireKnown(format.getData()));
   }
@@ -66,6 +66,11 @@ final class Root {
       create(path.substring(0, end), new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE);
     }
     return create(path, new byte[0], acl);
+  }
+
+  /** Creates a lasting node with the root's ACL, and gives whether it was missing. */
+  CompletableFuture<Boolean> create(String node, byte[] data) {
+    return create(node, data, acl);
   }
 
   private CompletableFuture<Boolean> create(String node, byte[] data, List<ACL> rights) {

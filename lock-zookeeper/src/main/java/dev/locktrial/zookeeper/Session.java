@@ -1,9 +1,13 @@
 package dev.locktrial.zookeeper;
 
+import dev.locktrial.spi.Mode;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.StoreEvents;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,7 @@ final class Session {
   final Root root;
   final Parents parents;
   final Tickets tickets;
+  final LatchNodes latches;
   final StoreEvents events;
   final Scheduler scheduler;
   private final ZooKeeper client;
@@ -42,6 +47,13 @@ final class Session {
     root = previous == null ? new Root(calls, settings) : previous.root.through(calls);
     parents = new Parents(calls, writes, root);
     tickets = new Tickets(this, settings.maxSessionBytes);
+    latches = new LatchNodes(this, context.keepLatches());
+  }
+
+  CompletableFuture<Reply> send(Request request) {
+    return request.claim().mode().rule() == Mode.Rule.LATCH
+        ? latches.send(request)
+        : tickets.send(request);
   }
 
   Duration negotiatedTimeout() {

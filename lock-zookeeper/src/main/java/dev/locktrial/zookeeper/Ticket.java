@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.curator.utils.ZKPaths;
+import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.OpResult;
@@ -34,12 +36,15 @@ final class Ticket implements Watcher {
 
   private final Session session;
   private final String id;
+  private final Mode mode;
+  private final @Nullable String sponsor;
   private final String parent;
 
   private volatile @Nullable String node;
   private volatile long czxid;
-  private volatile boolean first;
+  private volatile boolean admitted;
   private volatile @Nullable String watched;
+  private volatile boolean watchesQueue;
 
   /** A create or delete went unanswered, so the node may or may not exist. */
   private volatile boolean inDoubt;
@@ -47,6 +52,8 @@ final class Ticket implements Watcher {
   Ticket(Session session, Claim claim) {
     this.session = session;
     this.id = claim.id();
+    this.mode = claim.mode();
+    this.sponsor = claim.sponsor();
     this.parent = session.root.path + "/" + claim.key();
   }
 
@@ -55,8 +62,8 @@ final class Ticket implements Watcher {
     return Integer.BYTES + path(prefix()).getBytes(UTF_8).length + 10;
   }
 
-  boolean isFirst() {
-    return first;
+  boolean isAdmitted() {
+    return admitted;
   }
 
   /** Whether the claim certainly has no node. */
@@ -64,10 +71,10 @@ final class Ticket implements Watcher {
     return node == null && !inDoubt;
   }
 
-  /** Joins the queue if need be. A grant from here says only that the node was first. */
+  /** Joins the queue if need be. A grant from here says only that the node was admitted. */
   CompletableFuture<Reply> ask(boolean keepPlace) {
     return resolveDoubt()
-        .thenCompose(resolved -> node == null ? join() : session.calls.children(parent))
+        .thenCompose(resolved -> node == null ? join() : listQueue())
         .thenCompose(children -> decide(children, keepPlace));
   }
 
@@ -87,13 +94,16 @@ final class Ticket implements Watcher {
   /** Removes the node. It would last as long as the session, and so do the attempts. */
   CompletableFuture<Reply> release() {
     CompletableFuture<Reply> done = new CompletableFuture<>();
-    release(first, false, done);
+    release(admitted, false, done);
     return done;
   }
 
   @Override
   public void process(WatchedEvent event) {
-    if (event.getType() != Event.EventType.None && event.getPath().equals(watched)) {
+    if (event.getType() == Event.EventType.NodeChildrenChanged) {
+      watchesQueue = false;
+      session.events.wake(id);
+    } else if (event.getType() != Event.EventType.None && event.getPath().equals(watched)) {
       watched = null;
       session.events.wake(id);
     }
@@ -117,6 +127,35 @@ final class Ticket implements Watcher {
 
   private CompletableFuture<List<String>> join() {
     inDoubt = true;
+    Ticket writer = sponsor == null ? null : session.tickets.holding(sponsor);
+    String beside = writer == null ? null : writer.node;
+    return writer == null || beside == null ? joinAtBack() : joinBeside(beside, writer.czxid);
+  }
+
+  /** With the writer's own number, it is ahead of all that wait. */
+  private CompletableFuture<List<String>> joinBeside(String writer, long writersCzxid) {
+    String own = prefix() + LockQueue.digits(writer);
+    return session
+        .calls
+        .transact(
+            List.of(
+                Op.check(path(writer), -1),
+                Op.create(path(own), new byte[0], session.root.acl(), CreateMode.EPHEMERAL)))
+        .thenApply(
+            created -> {
+              node = own;
+              czxid = writersCzxid;
+              inDoubt = false;
+              return List.of(own);
+            })
+        .exceptionallyCompose(
+            failure ->
+                Calls.code(failure) == Code.NONODE
+                    ? joinAtBack()
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  private CompletableFuture<List<String>> joinAtBack() {
     return session
         .parents
         .join(parent, prefix())
@@ -143,19 +182,26 @@ final class Ticket implements Watcher {
           .thenCompose(left -> session.parents.reset(parent))
           .thenApply(reset -> DRAINING);
     }
-    Optional<String> ahead = LockQueue.predecessor(children, own);
+    Optional<Integer> otherCount = LockQueue.disagreement(children, mode);
+    if (otherCount.isPresent() && !admitted) {
+      return leave().thenApply(left -> new Reply.Disagreed(otherCount.get()));
+    }
+    Optional<String> ahead = LockQueue.obstacle(children, own, mode);
     if (ahead.isEmpty()) {
       return grant(own);
     }
     if (!keepPlace) {
       return leave().thenApply(left -> BUSY);
     }
+    if (mode.count() > 1) {
+      return watchQueue();
+    }
     return watch(path(ahead.get()))
         .thenCompose(present -> present ? completedFuture(BUSY) : ask(true));
   }
 
   private CompletableFuture<Reply> grant(String own) {
-    first = true;
+    admitted = true;
     if (czxid != 0) {
       return completedFuture(new Reply.Granted(czxid));
     }
@@ -163,6 +209,30 @@ final class Ticket implements Watcher {
         .calls
         .read(path(own), null)
         .thenApply(found -> new Reply.Granted(found.getStat().getCzxid()));
+  }
+
+  /** Any of a semaphore's holders may be the next to leave. This node's end removes the watch. */
+  private CompletableFuture<Reply> watchQueue() {
+    if (watchesQueue) {
+      return completedFuture(BUSY);
+    }
+    return listQueue().thenCompose(children -> decide(children, true));
+  }
+
+  private CompletableFuture<List<String>> listQueue() {
+    if (mode.count() == 1) {
+      return session.calls.children(parent);
+    }
+    watchesQueue = true;
+    return session
+        .calls
+        .children(parent, this)
+        .whenComplete(
+            (children, failure) -> {
+              if (failure != null) {
+                watchesQueue = false;
+              }
+            });
   }
 
   /** Gives whether the predecessor is still there. */
@@ -197,7 +267,7 @@ final class Ticket implements Watcher {
   /** Gives whether there was a node to delete. */
   private CompletableFuture<Boolean> leave() {
     unwatch();
-    first = false;
+    admitted = false;
     return resolveDoubt()
         .thenCompose(
             resolved -> {
@@ -248,13 +318,13 @@ final class Ticket implements Watcher {
     unwatch();
     node = null;
     czxid = 0;
-    first = false;
+    admitted = false;
     inDoubt = false;
   }
 
   /** The session's number keeps a claim from adopting its own node of an earlier session. */
   private String prefix() {
-    return id + "-" + session.number + "-" + LockQueue.MARK;
+    return id + "-" + session.number + "-" + LockQueue.ending(mode);
   }
 
   private String path(String child) {

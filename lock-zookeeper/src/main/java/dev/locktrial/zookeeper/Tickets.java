@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.apache.zookeeper.KeeperException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One session's claims. The engine moves on when a request's deadline passes, but ZooKeeper may
@@ -42,13 +43,20 @@ final class Tickets {
       case TRY -> ask(request, false, sentAt);
       case RENEW -> renew(request.claim(), sentAt);
       case RELEASE -> inTurn(request.claim(), Ticket::release);
+      case ARRIVE, COUNT -> throw new IllegalArgumentException("A latch has no tickets");
     };
+  }
+
+  /** The claim's ticket, if it has been admitted. */
+  @Nullable Ticket holding(String claimId) {
+    Line line = lines.get(claimId);
+    return line != null && line.ticket.isAdmitted() ? line.ticket : null;
   }
 
   void loseAll(String reason) {
     lines.forEach(
         (id, line) -> {
-          if (line.ticket.isFirst()) {
+          if (line.ticket.isAdmitted()) {
             session.events.lost(id, reason);
           }
         });
@@ -80,7 +88,9 @@ final class Tickets {
     return ticket.ask(keepPlace);
   }
 
-  /** Being first was only read, perhaps from a server that has not heard of the session's end. */
+  /**
+   * Being admitted was only read, perhaps from a server that has not heard of the session's end.
+   */
   private CompletableFuture<Reply> confirm(Claim claim, Reply granted, long sentAt) {
     return renew(claim, sentAt)
         .thenCompose(
@@ -92,7 +102,7 @@ final class Tickets {
 
   private CompletableFuture<Reply> renew(Claim claim, long sentAt) {
     Line line = lines.get(claim.id());
-    if (line == null || !line.ticket.isFirst()) {
+    if (line == null || !line.ticket.isAdmitted()) {
       return CompletableFuture.completedFuture(Reply.Found.NOT_HELD);
     }
     return session.heartbeat.readyToCover(sentAt).thenCompose(ready -> line.ticket.check());

@@ -26,7 +26,7 @@ final class ZooKeeperStore implements Store {
   @Override
   public CompletableFuture<Reply> send(Request request) {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
-    CompletableFuture<Reply> work = connection.session().tickets.send(request);
+    CompletableFuture<Reply> work = connection.session().send(request);
     Scheduler.Timer timer =
         scheduler.at(
             request.deadline(),

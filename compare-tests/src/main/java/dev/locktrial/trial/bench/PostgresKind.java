@@ -1,5 +1,7 @@
 package dev.locktrial.trial.bench;
 
+
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.locktrial.spi.Address;
@@ -60,7 +62,7 @@ final class PostgresKind implements StoreKind {
 
   @Override
   public void check(LockUrl url) {
-    if (Stream.of("lease", "sitOut", "schema").anyMatch(url.options()::containsKey)) {
+    if (Stream.of("lease", "keepLatches", "sitOut", "schema").anyMatch(url.options()::containsKey)) {
       throw new IllegalArgumentException("bench takes only the JDBC driver's options in a URL");
     }
   }

@@ -62,7 +62,7 @@ public abstract class FaultContract extends SharedLockContract {
   }
 
   protected final LockService service(Route route) {
-    return Locks.ready(lockUrl(route.url()));
+    return service(lockUrl(route.url()));
   }
 
   @BeforeAll

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.locktrial.DistributedLock;
+import dev.locktrial.Kind;
 import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockService;
@@ -82,8 +83,17 @@ public abstract class LockContract {
   /** A URL of the store under test, with a term of {@link Locks#TERM}. */
   protected abstract String url();
 
+  /** The kind of lock that stands in for the mutex in every test. */
+  protected Kind kind() {
+    return Kind.MUTEX;
+  }
+
   protected final LockService service() {
-    return Locks.ready(url());
+    return service(url());
+  }
+
+  final LockService service(String url) {
+    return StandIn.forMutex(Locks.ready(url), kind());
   }
 
   @Scenario

@@ -1,10 +1,12 @@
 package dev.locktrial.testkit.contract;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
+import dev.locktrial.LockTimeoutException;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -69,10 +71,21 @@ public final class Locks {
 
   /** Starts to wait for a lock that is held, and returns once the store has seen the claim. */
   public static CompletableFuture<Lease> queue(LockService service, String name) {
-    CompletableFuture<Lease> lease = service.mutex(name).acquireAsync(PATIENCE);
-    // This waiter is behind the first, so its "busy" is an answer to their shared claim.
-    assertThat(service.mutex(name).tryAcquire(Duration.ofMillis(100))).isEmpty();
+    return queue(service.mutex(name));
+  }
+
+  public static CompletableFuture<Lease> queue(DistributedLock lock) {
+    CompletableFuture<Lease> lease = lock.acquireAsync(PATIENCE);
+    // This waiter is behind the first, so the store has seen that one by the time of its "busy".
+    assertThatThrownBy(lock.acquireAsync(Duration.ofMillis(100))::join)
+        .hasCauseInstanceOf(LockTimeoutException.class);
     return lease;
+  }
+
+  /** Closes the lease, and gives its token. */
+  public static long tokenOf(Lease lease) {
+    lease.close();
+    return lease.fencingToken();
   }
 
   public static <T> Future<T> inBackground(Callable<T> task) {

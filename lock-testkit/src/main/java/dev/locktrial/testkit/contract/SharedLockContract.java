@@ -101,9 +101,9 @@ public abstract class SharedLockContract extends LockContract {
         LockService b = service()) {
       String name = newName();
       Lease held = take(holder, name);
-      CompletableFuture<Long> first = queue(a, name).thenApply(SharedLockContract::tokenOf);
+      CompletableFuture<Long> first = queue(a, name).thenApply(Locks::tokenOf);
       assertValidThroughout(held, TERM.dividedBy(2));
-      CompletableFuture<Long> second = queue(b, name).thenApply(SharedLockContract::tokenOf);
+      CompletableFuture<Long> second = queue(b, name).thenApply(Locks::tokenOf);
       assertValidThroughout(held, TERM);
       held.close();
       List<Long> tokens = List.of(held.fencingToken(), result(first), result(second));
@@ -173,10 +173,5 @@ public abstract class SharedLockContract extends LockContract {
       }
     }
     return largest;
-  }
-
-  private static long tokenOf(Lease lease) {
-    lease.close();
-    return lease.fencingToken();
   }
 }

@@ -2,9 +2,9 @@ package dev.locktrial.engine;
 
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
-import dev.locktrial.LockException;
 import dev.locktrial.LockInterruptedException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -12,45 +12,45 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
-/** The ways to wait at a name's gate. */
-final class Mutex implements DistributedLock {
-  private final LockName name;
+/** The ways to wait for a lock of any kind. Only a multi-lock has more than one target. */
+final class EngineLock implements DistributedLock {
+  private final List<Target> targets;
   private final Gates gates;
   private final ThreadHolds holds;
-  private final Callbacks callbacks;
 
-  Mutex(LockName name, Gates gates, ThreadHolds holds, Callbacks callbacks) {
-    this.name = name;
+  EngineLock(List<Target> targets, Gates gates, ThreadHolds holds) {
+    this.targets = targets;
     this.gates = gates;
     this.holds = holds;
-    this.callbacks = callbacks;
   }
 
   @Override
-  public GrantLease acquire(Duration wait) {
-    return awaitOrThrow(wait).leaseOrThrow();
+  public Lease acquire(Duration wait) {
+    return leaseOrThrow(awaitOrThrow(targets, wait));
   }
 
   @Override
   public Optional<Lease> tryAcquire(Duration wait) {
-    Outcome outcome = awaitOrThrow(wait);
+    Outcome outcome = awaitOrThrow(targets, wait);
     return outcome instanceof Outcome.Busy ? Optional.empty() : Optional.of(outcome.leaseOrThrow());
   }
 
   @Override
   public CompletableFuture<Lease> acquireAsync(Duration wait) {
     Waiter.check(wait);
-    Waiter waiter = gates.enter(name, wait, null);
+    Wait waiting = enter(targets, wait, null);
     CompletableFuture<Lease> result = new CompletableFuture<>();
-    waiter.outcome.thenAccept(outcome -> callbacks.complete(() -> deliver(outcome, result)));
+    waiting
+        .outcome()
+        .thenAccept(outcome -> gates.callbacks.complete(() -> deliver(outcome, result)));
     // A caller can end the future in many ways: cancel, orTimeout, completeOnTimeout.
     result.whenComplete(
         (lease, failure) -> {
           boolean delivered =
-              waiter.outcome.getNow(null) instanceof Outcome.Admitted admitted
+              waiting.outcome().getNow(null) instanceof Outcome.Admitted admitted
                   && admitted.lease().equals(lease);
           if (!delivered) {
-            waiter.gate.withdraw(waiter);
+            waiting.withdraw();
           }
         });
     return result;
@@ -61,48 +61,61 @@ final class Mutex implements DistributedLock {
       Duration wait, Work<T, E> work) throws E {
     Waiter.check(wait);
     Objects.requireNonNull(work, "work");
-    ThreadHolds.Hold held = holds.reenter(name);
-    try (ThreadHolds.Hold hold = held != null ? held : holds.add(name, acquire(wait))) {
-      return work.run(hold.lease);
+    List<Target> missing = holds.missing(targets);
+    if (!missing.isEmpty()) {
+      holds.add(leaseOrThrow(awaitOrThrow(missing, wait)));
+    }
+    try (ThreadHolds.Entry entry = holds.enter(targets)) {
+      return work.run(entry.lease());
     }
   }
 
   @Override
   public Lock asLock() {
-    return new LockView(this, name, holds);
+    return new LockView(this, targets, holds);
   }
 
   @Override
   public String toString() {
-    return "Mutex[" + name + "]";
+    return "DistributedLock" + targets.stream().map(Target::name).toList();
   }
 
-  Outcome await(Duration wait) throws InterruptedException {
+  Outcome await(List<Target> wanted, Duration wait) throws InterruptedException {
     Waiter.check(wait);
     throwIfInterrupted();
-    Waiter waiter = gates.enter(name, wait, Thread.currentThread());
+    Wait waiting = enter(wanted, wait, Thread.currentThread());
     try {
-      Outcome outcome = waiter.outcome.get();
+      Outcome outcome = waiting.outcome().get();
       // An interrupt may have come with the outcome, or while this thread was doing the I/O.
       throwIfInterrupted();
       return outcome;
     } catch (InterruptedException e) {
-      waiter.gate.withdraw(waiter);
+      waiting.withdraw();
       throw e;
     } catch (ExecutionException e) {
       throw new IllegalStateException("A wait ends with an outcome, never a failure", e);
     }
   }
 
-  Outcome awaitUninterruptibly(Duration wait) {
+  Outcome awaitUninterruptibly(List<Target> wanted, Duration wait) {
     // On a virtual thread, I/O with the flag set would close the shared connection.
     boolean interrupted = Thread.interrupted();
     try {
-      return gates.enter(name, wait, Thread.currentThread()).outcome.join();
+      return enter(wanted, wait, Thread.currentThread()).outcome().join();
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  Outcome awaitOrThrow(List<Target> wanted, Duration wait) {
+    try {
+      return await(wanted, wait);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LockInterruptedException(
+          "Interrupted while waiting for " + wanted.get(0).name(), e);
     }
   }
 
@@ -112,19 +125,25 @@ final class Mutex implements DistributedLock {
     }
   }
 
-  private Outcome awaitOrThrow(Duration wait) {
-    try {
-      return await(wait);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new LockInterruptedException("Interrupted while waiting for the lock " + name, e);
+  private Wait enter(List<Target> wanted, Duration wait, @Nullable Thread thread) {
+    if (wanted.size() > 1) {
+      return MultiWait.start(gates, wanted, wait, thread);
     }
+    return gates.enter(thread == null ? wanted.get(0) : holds.adapt(wanted.get(0)), wait, thread);
+  }
+
+  private EngineLease leaseOrThrow(Outcome outcome) {
+    if (outcome instanceof Outcome.Busy busy && gates.wasTakenByCaller(busy.name())) {
+      throw busy.because(
+          "this thread took it itself, and a lease is not reentrant (withLock and asLock are)");
+    }
+    return outcome.leaseOrThrow();
   }
 
   private static void deliver(Outcome outcome, CompletableFuture<Lease> result) {
     try {
       result.complete(outcome.leaseOrThrow());
-    } catch (LockException e) {
+    } catch (RuntimeException e) {
       result.completeExceptionally(e);
     }
   }

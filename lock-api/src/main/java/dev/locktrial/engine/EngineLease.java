@@ -1,0 +1,16 @@
+package dev.locktrial.engine;
+
+import dev.locktrial.Lease;
+import java.util.List;
+
+/** A lease on one lock or several. */
+sealed interface EngineLease extends Lease permits GrantLease, MultiLease {
+  List<GrantLease> parts();
+
+  /** Releases a lease that its caller never saw, without waiting. */
+  void discard();
+
+  static EngineLease of(List<GrantLease> parts) {
+    return parts.size() == 1 ? parts.get(0) : new MultiLease(parts);
+  }
+}

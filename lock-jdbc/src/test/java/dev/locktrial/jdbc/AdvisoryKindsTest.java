@@ -1,0 +1,19 @@
+package dev.locktrial.jdbc;
+
+import static dev.locktrial.testkit.contract.Locks.with;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.KindsFaultContract;
+
+class AdvisoryKindsTest extends KindsFaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.postgres();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return with("advisory:" + clusterUrl, "lease=2s");
+  }
+}

@@ -1,0 +1,20 @@
+package dev.locktrial.jdbc;
+
+import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
+import static dev.locktrial.testkit.contract.Locks.with;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.KindsFaultContract;
+
+class PostgresKindsTest extends KindsFaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.postgres();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return with(clusterUrl, SHORT_TERM_AND_SIT_OUT);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.locktrial.redis;
+
+import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
+import static dev.locktrial.testkit.contract.Locks.with;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.KindsFaultContract;
+import org.junit.jupiter.api.Tag;
+
+@Tag("long")
+class ClusterKindsTest extends KindsFaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.redisCluster();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return with(clusterUrl, SHORT_TERM_AND_SIT_OUT);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.locktrial.redis;
+
+import static dev.locktrial.testkit.contract.Locks.with;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.KindsFaultContract;
+
+class RedissonKindsTest extends KindsFaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.redis();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return with("redisson:" + clusterUrl, "lease=2s");
+  }
+}

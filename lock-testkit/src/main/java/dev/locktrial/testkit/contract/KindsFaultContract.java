@@ -1,0 +1,167 @@
+package dev.locktrial.testkit.contract;
+
+import static dev.locktrial.testkit.contract.Locks.PATIENCE;
+import static dev.locktrial.testkit.contract.Locks.TERM;
+import static dev.locktrial.testkit.contract.Locks.newName;
+import static dev.locktrial.testkit.contract.Locks.take;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.locktrial.DistributedLock;
+import dev.locktrial.Kind;
+import dev.locktrial.Lease;
+import dev.locktrial.LockService;
+import dev.locktrial.LockUnavailableException;
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Route;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What each kind must do on a real cluster. The locks also go through the tests of the mutex. */
+public abstract class KindsFaultContract extends KindsContract {
+  @SuppressWarnings("NullAway.Init") // Set before the first test.
+  private Cluster cluster;
+
+  protected abstract Cluster startCluster();
+
+  /** Turns a URL of the cluster into one for the backend, with a term of {@link Locks#TERM}. */
+  protected abstract String lockUrl(String clusterUrl);
+
+  @Override
+  protected final String url() {
+    return lockUrl(cluster.url());
+  }
+
+  @BeforeAll
+  protected final void startServers() {
+    cluster = startCluster();
+  }
+
+  @AfterAll
+  protected final void stopServers() {
+    cluster.close();
+  }
+
+  @Scenario
+  protected void aSilentHoldersPermitComesBackOnceItHasBeenTold() {
+    try (LockService b = service(Kind.SEMAPHORE);
+        Route route = cluster.openRoute();
+        LockService a = Locks.ready(lockUrl(route.url()))) {
+      String name = newName();
+      Lease silent = a.semaphore(name, 2).acquire(PATIENCE);
+      Lease live = b.semaphore(name, 2).acquire(PATIENCE);
+      route.blackHole();
+
+      b.semaphore(name, 2).acquire(TERM.multipliedBy(2));
+
+      assertThat(silent.isValid()).isFalse();
+      assertThat(live.isValid()).isTrue();
+      route.heal();
+    }
+  }
+
+  @Scenario
+  protected void aSilentReaderKeepsAWriterOutOnlyUntilItHasBeenTold() {
+    try (LockService b = service(Kind.READ_WRITE_LOCK);
+        Route route = cluster.openRoute();
+        LockService a = Locks.ready(lockUrl(route.url()))) {
+      String name = newName();
+      DistributedLock read = a.readWriteLock(name).read();
+      List<Lease> silent =
+          Stream.generate(() -> read.acquireAsync(PATIENCE)).limit(3).toList().stream()
+              .map(Locks::result)
+              .toList();
+      AtomicInteger told = new AtomicInteger();
+      silent.forEach(lease -> lease.onLost(told::incrementAndGet));
+      route.blackHole();
+
+      b.readWriteLock(name).write().acquire(TERM.multipliedBy(2));
+
+      assertThat(silent).noneMatch(Lease::isValid);
+      assertThat(told).hasValue(3);
+      route.heal();
+    }
+  }
+
+  @Scenario
+  protected void anArrivalWhoseReplyIsLostCountsOnceHoweverItIsRetried() {
+    try (LockService b = service(Kind.LATCH);
+        Route route = cluster.openRoute();
+        LockService a = Locks.ready(lockUrl(route.url()))) {
+      String name = newName();
+      a.latch(name, 5).countDown();
+      route.holdReplies();
+      assertThatThrownBy(a.latch(name, 5)::countDown).isInstanceOf(LockUnavailableException.class);
+      route.cut();
+      route.heal();
+      take(a, newName()).close();
+
+      a.latch(name, 5).countDown();
+
+      assertThat(b.latch(name, 5).count()).isEqualTo(3);
+    }
+  }
+
+  abstract class AsMutex extends SharedLockContract {
+    @Override
+    protected String url() {
+      return KindsFaultContract.this.url();
+    }
+  }
+
+  @Nested
+  class WriteLockAsMutex extends AsMutex {
+    @Override
+    protected Kind kind() {
+      return Kind.READ_WRITE_LOCK;
+    }
+  }
+
+  @Nested
+  class SemaphoreAsMutex extends AsMutex {
+    @Override
+    protected Kind kind() {
+      return Kind.SEMAPHORE;
+    }
+  }
+
+  @Nested
+  @Tag("long")
+  @ParameterizedClass
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"MUTEX", "LATCH"})
+  class AsMutexUnderFaults extends FaultContract {
+    @Parameter
+    @SuppressWarnings("NullAway.Init") // JUnit sets it.
+    Kind kind;
+
+    @Override
+    protected Kind kind() {
+      return kind;
+    }
+
+    @Override
+    protected boolean queuesInOrder() {
+      return kind != Kind.MULTI_LOCK;
+    }
+
+    @Override
+    protected Cluster startCluster() {
+      return KindsFaultContract.this.startCluster();
+    }
+
+    @Override
+    protected String lockUrl(String clusterUrl) {
+      return KindsFaultContract.this.lockUrl(clusterUrl);
+    }
+  }
+}

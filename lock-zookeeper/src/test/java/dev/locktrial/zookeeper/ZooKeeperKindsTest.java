@@ -1,0 +1,19 @@
+package dev.locktrial.zookeeper;
+
+import static dev.locktrial.testkit.contract.Locks.with;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.KindsFaultContract;
+
+class ZooKeeperKindsTest extends KindsFaultContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.zooKeeper();
+  }
+
+  @Override
+  protected String lockUrl(String clusterUrl) {
+    return with(clusterUrl, "lease=2s");
+  }
+}
