@@ -2,7 +2,8 @@ package dev.locktrial;
 
 /**
  * Admits many readers or one writer. A reader that comes after a waiting writer waits for it, so
- * neither side starves. Thread-safe.
+ * neither side starves, except that readers who wait together in one service are admitted together.
+ * Thread-safe.
  *
  * <p>Upgrading and downgrading concern the holds that are tied to a thread, which are those of
  * {@code withLock} and {@code asLock()}.

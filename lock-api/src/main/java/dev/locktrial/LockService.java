@@ -15,8 +15,11 @@ public interface LockService extends AutoCloseable {
   /** The longest lock name, in {@code char}s. */
   int MAX_NAME_LENGTH = 4096;
 
-  /** The most permits of a semaphore, arrivals at a latch, and names of a multi-lock. */
+  /** The most arrivals at a latch, and names of a multi-lock. */
   int MAX_COUNT = 10_000;
+
+  /** The most permits of a semaphore. Each call costs the store time for every holder. */
+  int MAX_PERMITS = 1000;
 
   /**
    * Connects to the store that the URL names.
@@ -60,7 +63,7 @@ public interface LockService extends AutoCloseable {
   DistributedReadWriteLock readWriteLock(String name);
 
   /**
-   * A lock that admits up to {@code permits} holders, from one to {@link #MAX_COUNT}. A crashed
+   * A lock that admits up to {@code permits} holders, from one to {@link #MAX_PERMITS}. A crashed
    * holder's permit comes back. While others hold it or wait for it with a different number, taking
    * it throws {@link IllegalStateException}.
    */

@@ -1,7 +1,5 @@
 package com.acme;
 
-
-
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
 import dev.locktrial.spi.Keys;

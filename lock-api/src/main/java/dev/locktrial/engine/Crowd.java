@@ -24,30 +24,35 @@ final class Crowd implements Waiter.Place {
   private boolean refilling;
   private boolean retired;
 
+  /** When a waiter began to ask that was then told "busy". That answers all who were overdue. */
+  private volatile long lastRefusedAsking;
+
   Crowd(Target target, Gates gates) {
     this.target = target;
     this.gates = gates;
+    lastRefusedAsking = gates.line.now() - 1;
     // No more can be granted in one turn than there are permits.
     window = target.passesToCrowd() ? Math.min(MOST_ASKING, target.mode().count()) : MOST_ASKING;
   }
 
   /** Returns false if this crowd has retired, and a new one is needed. */
   boolean enter(Waiter waiter) {
-    Gate gate;
+    Gate gate = null;
     synchronized (this) {
       if (retired) {
         return false;
       }
-      boolean hasRoom = outside.isEmpty() && !refilling && asking.size() < window;
-      if (!hasRoom && waiter.deadline != waiter.since) {
+      if (outside.isEmpty() && !refilling && asking.size() < window) {
+        gate = newGate();
+      } else {
         waiter.place = this;
         outside.add(waiter);
         waiter.timer = gates.line.at(waiter.deadline, () -> endWait(waiter));
-        return true;
       }
-      gate = newGate();
     }
-    sendIn(waiter, gate);
+    if (gate != null) {
+      sendIn(waiter, gate);
+    }
     return true;
   }
 
@@ -65,24 +70,41 @@ final class Crowd implements Waiter.Place {
     }
   }
 
-  /** If one that came earlier is being kept out, this one need not ask. */
+  /** The waiter is owed a last answer. If one that came earlier is kept out, it need not ask. */
   private void endWait(Waiter waiter) {
-    List<Gate> ahead;
-    synchronized (this) {
-      ahead = List.copyOf(asking);
-    }
-    if (ahead.stream().anyMatch(Gate::foundBusyRecently)) {
-      dismiss(waiter, new Outcome.Busy(target.name(), waiter.length()));
+    if (isKeptOut()) {
+      dismiss(waiter, busy(waiter));
       return;
     }
     Gate gate;
     synchronized (this) {
-      if (!takeOut(waiter)) {
+      if (!outside.contains(waiter)) {
+        return;
+      }
+      if (asking.size() >= MOST_ASKING) {
+        waiter.timer = gates.line.at(waiter.limit, () -> giveUp(waiter));
         return;
       }
       gate = newGate();
+      takeOut(waiter);
     }
     sendIn(waiter, gate);
+  }
+
+  private void giveUp(Waiter waiter) {
+    dismiss(waiter, isKeptOut() ? busy(waiter) : Bid.unanswered(target.name(), gates.line));
+  }
+
+  private boolean isKeptOut() {
+    List<Gate> ahead;
+    synchronized (this) {
+      ahead = List.copyOf(asking);
+    }
+    return ahead.stream().anyMatch(Gate::foundBusyRecently);
+  }
+
+  private Outcome busy(Waiter waiter) {
+    return new Outcome.Busy(target.name(), waiter.length());
   }
 
   private synchronized boolean takeOut(Waiter waiter) {
@@ -100,7 +122,16 @@ final class Crowd implements Waiter.Place {
   }
 
   private void sendIn(Waiter waiter, Gate gate) {
-    waiter.outcome().thenRun(() -> refill(gate));
+    long sentIn = gates.line.now();
+    waiter
+        .outcome()
+        .thenAccept(
+            outcome -> {
+              if (outcome instanceof Outcome.Busy) {
+                lastRefusedAsking = sentIn;
+              }
+              refill(gate);
+            });
     if (!gate.enter(waiter)) {
       waiter.outcome().complete(new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
     }
@@ -128,9 +159,14 @@ final class Crowd implements Waiter.Place {
           }
           return;
         }
-        gate = newGate();
+        boolean alreadyAnswered = lastRefusedAsking - next.deadline > 0;
+        gate = alreadyAnswered ? null : newGate();
       }
-      sendIn(next, gate);
+      if (gate == null) {
+        next.outcome().complete(busy(next));
+      } else {
+        sendIn(next, gate);
+      }
     }
   }
 }

@@ -84,7 +84,7 @@ public final class Engine implements LockService {
 
   @Override
   public DistributedLock multiLock(String... names) {
-    requireCount("A multi-lock must have from %d to %d names, not %d", 1, names.length);
+    requireCount("A multi-lock must have from %d to %d names, not %d", 1, MAX_COUNT, names.length);
     List<Target> targets =
         Stream.of(names)
             .distinct()
@@ -122,7 +122,7 @@ public final class Engine implements LockService {
   @Override
   public Latch latch(String name, int count) {
     require(Kind.LATCH);
-    requireCount("A latch must have a count from %d to %d, not %d", 0, count);
+    requireCount("A latch must have a count from %d to %d, not %d", 0, MAX_COUNT, count);
     return latches.of(Target.latch(name, count));
   }
 
@@ -162,7 +162,7 @@ public final class Engine implements LockService {
   }
 
   private DistributedLock permits(String name, int permits, @Nullable Duration lifetime) {
-    requireCount("A semaphore must have from %d to %d permits, not %d", 1, permits);
+    requireCount("A semaphore must have from %d to %d permits, not %d", 1, MAX_PERMITS, permits);
     return lock(Target.permit(name, permits, lifetime));
   }
 
@@ -182,9 +182,9 @@ public final class Engine implements LockService {
     }
   }
 
-  private static void requireCount(String complaint, int least, int count) {
-    if (count < least || count > MAX_COUNT) {
-      throw new IllegalArgumentException(complaint.formatted(least, MAX_COUNT, count));
+  private static void requireCount(String complaint, int least, int most, int count) {
+    if (count < least || count > most) {
+      throw new IllegalArgumentException(complaint.formatted(least, most, count));
     }
   }
 

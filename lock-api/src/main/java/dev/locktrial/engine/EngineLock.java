@@ -129,7 +129,11 @@ final class EngineLock implements DistributedLock {
     if (wanted.size() > 1) {
       return MultiWait.start(gates, wanted, wait, thread);
     }
-    return gates.enter(thread == null ? wanted.get(0) : holds.adapt(wanted.get(0)), wait, thread);
+    return gates.enter(
+        thread == null ? wanted.get(0) : holds.adapt(wanted.get(0)),
+        gates.line.now(),
+        wait,
+        thread);
   }
 
   private EngineLease leaseOrThrow(Outcome outcome) {

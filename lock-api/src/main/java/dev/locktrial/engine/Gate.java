@@ -231,6 +231,12 @@ final class Gate implements Waiter.Place {
   }
 
   private void admit(Waiter waiter, Grant held) {
+    GrantLease sponsor = target.sponsor();
+    if (sponsor != null && !sponsor.isLive()) {
+      // Another writer may have come in between, so this would be no downgrade.
+      settle(waiter, new Outcome.Lost(sponsor));
+      return;
+    }
     GrantLease lease = new GrantLease(this, held, waiter.thread);
     holders.add(lease);
     settle(waiter, new Outcome.Admitted(lease));

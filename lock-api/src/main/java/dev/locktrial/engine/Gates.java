@@ -38,8 +38,8 @@ final class Gates {
    *
    * @param thread the calling thread if it is going to block for the outcome, else null
    */
-  Waiter enter(Target target, Duration wait, @Nullable Thread thread) {
-    Waiter waiter = new Waiter(target.name(), line.now(), wait, thread);
+  Waiter enter(Target target, long since, Duration wait, @Nullable Thread thread) {
+    Waiter waiter = new Waiter(target.name(), since, wait, thread);
     boolean entered = false;
     while (!entered) {
       if (target.sponsor() != null) {

@@ -121,6 +121,11 @@ final class GrantLease implements EngineLease {
     return List.of(this);
   }
 
+  /** Like {@link #isValid}, and safe under a monitor. */
+  boolean isLive() {
+    return grant.isLive() && state == State.HELD;
+  }
+
   Target target() {
     return gate.target;
   }

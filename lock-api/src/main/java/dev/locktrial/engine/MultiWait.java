@@ -58,9 +58,13 @@ final class MultiWait implements Wait {
   /** A loop while the answers come at once, so that many names need no deep stack. */
   private void takeRest() {
     while (true) {
-      Duration left = wait.minusNanos(gates.line.now() - since);
-      Wait next =
-          gates.enter(targets.get(taken.size()), left.isNegative() ? Duration.ZERO : left, thread);
+      Target target = targets.get(taken.size());
+      if (gates.line.now() - Waiter.limit(since, wait) >= 0) {
+        String why = "the wait ended after %d of %d names".formatted(taken.size(), targets.size());
+        fail(new Outcome.Unavailable(target.name(), why, null));
+        return;
+      }
+      Wait next = gates.enter(target, since, wait, thread);
       step = next;
       if (withdrawn) {
         next.withdraw();
@@ -83,7 +87,7 @@ final class MultiWait implements Wait {
 
   private boolean goesOn(Outcome answer) {
     if (!(answer instanceof Outcome.Admitted admitted)) {
-      fail(answer instanceof Outcome.Busy busy ? new Outcome.Busy(busy.name(), wait) : answer);
+      fail(answer);
       return false;
     }
     taken.addAll(admitted.lease().parts());

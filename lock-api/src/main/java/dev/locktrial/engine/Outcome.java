@@ -45,6 +45,14 @@ sealed interface Outcome {
     }
   }
 
+  /** The write lease that was to be downgraded is gone. */
+  record Lost(GrantLease sponsor) implements Outcome {
+    @Override
+    public EngineLease leaseOrThrow() {
+      throw sponsor.lost();
+    }
+  }
+
   /** Others use the semaphore or latch with another count. */
   record Disagreed(Target target, int theirs) implements Outcome {
     @Override

@@ -40,13 +40,21 @@ final class Waiter implements Wait {
   /** Guarded by its place. */
   Scheduler.@Nullable Timer timer;
 
-  Waiter(LockName name, long now, Duration wait, @Nullable Thread thread) {
-    long nanos = (wait.compareTo(FOR_EVER) < 0 ? wait : FOR_EVER).toNanos();
+  /** Several waiters in a row can share one wait, which began at {@code since}. */
+  Waiter(LockName name, long since, Duration wait, @Nullable Thread thread) {
     this.name = name;
-    this.since = now;
-    this.deadline = now + nanos;
-    this.limit = now + Math.max(nanos + MARGIN, SHORTEST_LIMIT);
+    this.since = since;
+    this.deadline = since + nanos(wait);
+    this.limit = limit(since, wait);
     this.thread = thread;
+  }
+
+  static long limit(long since, Duration wait) {
+    return since + Math.max(nanos(wait) + MARGIN, SHORTEST_LIMIT);
+  }
+
+  private static long nanos(Duration wait) {
+    return (wait.compareTo(FOR_EVER) < 0 ? wait : FOR_EVER).toNanos();
   }
 
   static void check(Duration wait) {

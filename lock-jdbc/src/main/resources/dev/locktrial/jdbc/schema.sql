@@ -108,10 +108,11 @@ begin
   end $$;
 
   -- Puts a claim in line. It returns the token, or minus the milliseconds until the first claim in
-  -- line expires, or minus 10^12 and the count of a semaphore or latch that disagrees.
+  -- line expires, or minus 10^12 and the count of a semaphore or latch that disagrees. During a
+  -- sit-out it grants nothing, but keeps waiters in order.
   create function ${schema}.locktrial_admit(
     lock_key text, claim text, claim_mode text, sponsor text, claim_stamp bigint, stays boolean,
-    moment timestamptz, term interval, base bigint) returns bigint
+    moment timestamptz, term interval, base bigint, may_grant boolean) returns bigint
   language plpgsql as $$
   declare
     line record;
@@ -135,8 +136,11 @@ begin
     end if;
 
     place := coalesce(line.own, line.sponsored, drawn);
-    admitted := line.holds is true or line.sponsored is not null;
-    if not admitted and (claim_mode <> 'x' or line.first < place is not true) then
+    if line.holds and not may_grant then
+      return 0;
+    end if;
+    admitted := may_grant and (line.holds is true or line.sponsored is not null);
+    if may_grant and not admitted and (claim_mode <> 'x' or line.first < place is not true) then
       admitted := ${schema}.locktrial_admits(lock_key, claim_mode, place, moment);
     end if;
     if admitted or stays then
@@ -225,7 +229,7 @@ begin
         where r.verb = 'RELEASE' and c.key = r.key and c.id = r.id
         returning c.id, c.key, c.token is not null and c.expires_at > moment as held)
       select array_agg(id) filter (where held),
-             array_agg(key) filter (where exists (
+             array_agg(distinct key) filter (where exists (
                select from ${schema}.locktrial_claim c where c.key = gone.key and c.id <> gone.id offset 0))
       into held_ids, awaited from gone;
     end if;
@@ -284,13 +288,15 @@ begin
         returning id, token)
       select asking_ids || array_agg(id), admissions || array_agg(token)
       into asking_ids, admissions from granted;
+    end if;
 
+    if asks then
       for i in 1 .. cardinality(verbs) loop
         if verbs[i] in ('QUEUE', 'TRY') and (ids[i] = any (asking_ids)) is not true then
           asking_ids := asking_ids || ids[i];
           admissions := admissions || ${schema}.locktrial_admit(
             keys[i], ids[i], split_part(modes[i], ' ', 1), split_part(modes[i], ' ', 2), stamps[i],
-            verbs[i] = 'QUEUE', moment, term, base);
+            verbs[i] = 'QUEUE', moment, term, base, sitting_out_ms is null);
         end if;
       end loop;
     end if;

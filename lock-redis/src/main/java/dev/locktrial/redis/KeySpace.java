@@ -9,13 +9,15 @@ import dev.locktrial.spi.LockUrl;
  * @param tag a Cluster hash tag and a colon, or nothing
  */
 record KeySpace(String prefix, String tag) {
-  static KeySpace of(LockUrl url, String tag) {
-    String prefix = url.text("prefix").orElse("locktrial");
+  static final String USUAL_PREFIX = "locktrial";
+
+  static String prefixIn(LockUrl url) {
+    String prefix = url.text("prefix").orElse(USUAL_PREFIX);
     if (!prefix.matches("[\\w.:-]{1,100}")) {
       throw new IllegalArgumentException(
           "The option prefix must be 1 to 100 letters, digits or characters of _.:-");
     }
-    return new KeySpace(prefix, tag);
+    return prefix;
   }
 
   String state() {

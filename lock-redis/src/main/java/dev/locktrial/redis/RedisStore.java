@@ -20,10 +20,10 @@ final class RedisStore implements Store {
   private final List<Shard> shards;
 
   /** Makes no connection until the first request. */
-  RedisStore(StoreContext context, Topology topology, Protections protections) {
+  RedisStore(StoreContext context, Topology topology, Protections protections, String prefix) {
     keepLatches = context.keepLatches();
     List<KeySpace> spaces =
-        topology.shardTags().stream().map(tag -> KeySpace.of(context.url(), tag)).toList();
+        topology.shardTags().stream().map(tag -> new KeySpace(prefix, tag)).toList();
     wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
     term = context.term();
     guarantees = protections.ofGroup(topology);
@@ -34,7 +34,12 @@ final class RedisStore implements Store {
   }
 
   static Store open(StoreContext context) {
-    RedisStore store = new RedisStore(context, Topology.of(context.url()), Protections.of(context));
+    RedisStore store =
+        new RedisStore(
+            context,
+            Topology.of(context.url()),
+            Protections.of(context),
+            KeySpace.prefixIn(context.url()));
     try {
       for (Shard shard : store.shards) {
         shard.connect();

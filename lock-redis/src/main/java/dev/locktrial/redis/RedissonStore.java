@@ -46,12 +46,19 @@ final class RedissonStore implements Store {
     try {
       checkMasters(topology, allowEviction);
       Protections asRedisson = new Protections(Duration.ZERO, Optional.empty(), allowEviction);
-      return new RedissonKinds(
+      Protections none = new Protections(Duration.ZERO, Optional.of(0), allowEviction);
+      Store mutexes =
           new RedissonStore(
               context,
               RedissonClients.create(context, topology),
-              topology instanceof ClusterTopology),
-          new RedisStore(context, topology, asRedisson));
+              topology instanceof ClusterTopology);
+      return new RedissonKinds(
+          mutexes,
+          new RedissonTurns(
+              context,
+              mutexes,
+              new RedisStore(context, topology, none, KeySpace.USUAL_PREFIX + ":turns")),
+          new RedisStore(context, topology, asRedisson, KeySpace.USUAL_PREFIX));
     } catch (IOException | RuntimeException e) {
       throw Failures.cannotConnect(context.url(), e);
     }

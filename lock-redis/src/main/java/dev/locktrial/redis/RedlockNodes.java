@@ -31,7 +31,7 @@ final class RedlockNodes {
           "redlock:// needs from 3 to " + MOST_NODES + " different addresses");
     }
     Access access = Access.of(url, url.path());
-    KeySpace keys = KeySpace.of(url, "");
+    KeySpace keys = new KeySpace(KeySpace.prefixIn(url), "");
     List<Shard> nodes = new ArrayList<>();
     for (Address address : addresses) {
       Topology node = new Topology.Single(address, access);

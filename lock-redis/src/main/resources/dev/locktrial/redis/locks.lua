@@ -185,27 +185,29 @@ end
 
 -- Tells each waiter whose turn has come or, saving it a round trip, that the lock is now its own.
 -- With replicas it must ask, because a grant counts only once they have it.
-local function call_next(line, except_id, open_latch)
+local function call_next(line, yielded)
   for position = 1, #line do
     local claim = line[position]
     if claim.token == '0' then
-      if not admits(line, position, open_latch) then
+      if not admits(line, position, line.open_latch) then
         return
       elseif claim.stamp ~= '0' and may_grant() and needed == 0 then
         claim.token = draw_token()
         messages[#messages + 1] = claim.id .. ' ' .. claim.token .. ' ' .. claim.stamp
-      elseif claim.id ~= except_id then
+      elseif not (yielded and (claim == yielded or (claim.mode == 'r' and yielded.mode == 'r'))) then
+        -- Readers that each find no quorum would otherwise wake one another without end.
         messages[#messages + 1] = claim.id
       end
     end
   end
 end
 
--- Returns the token, or minus the time until the first claim in line expires.
+-- Returns the token, or minus the time until the first claim in line expires. During a sit-out it
+-- grants nothing, but keeps waiters in order.
 local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   local token = draw_token()
   local ticket = verb ~= 'await' and number ~= '0' and number
-  if not (lines[key] or latch_key)
+  if sitting_out == 0 and not (lines[key] or latch_key)
       and redis.call('SET', key, row(id, mode, token, '0', ticket or now_text, expiry_text), 'NX', 'PX', ARGV[1]) then
     return sequence
   end
@@ -220,6 +222,9 @@ local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   end
 
   local position, holds = find(line, id)
+  if holds and sitting_out > 0 then
+    return 0
+  end
   local beside, sponsored = find(sponsor ~= '' and line or {}, sponsor)
   if not position then
     local claim = {id = id, mode = mode, token = '0', arrived = ticket or now_text}
@@ -233,7 +238,7 @@ local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   local claim = line[position]
   claim.expires = expiry_text
   claim.stamp = verb == 'await' and needed == 0 and number or '0'
-  if holds or sponsored or admits(line, position, left == '0' and agreed) then
+  if sitting_out == 0 and (holds or sponsored or admits(line, position, left == '0' and agreed)) then
     claim.token = token
     return sequence
   end
@@ -242,9 +247,7 @@ local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   if verb == 'try' then
     table.remove(line, position)
     -- The readers behind a writer that gives up need not wait any longer.
-    if line[position] and line[position].mode == 'r' then
-      call_next(line)
-    end
+    line.has_moved = line.has_moved or (line[position] and line[position].mode == 'r')
   end
   return result
 end
@@ -263,7 +266,7 @@ local function amend(verb, key, id, number)
   local given_back = holds and claim.token == number and claim.stamp ~= RENEWED
   if (verb == 'release' and claim) or (verb == 'drop' and given_back) then
     table.remove(line, position)
-    call_next(line)
+    line.has_moved = true
   elseif verb == 'renew' and holds then
     claim.expires, claim.stamp = expiry_text, RENEWED
   elseif verb == 'raise' and holds then
@@ -271,7 +274,7 @@ local function amend(verb, key, id, number)
   elseif verb == 'yield' and given_back then
     claim.token = '0'
     join(line, table.remove(line, position), true)
-    call_next(line, id)
+    call_next(line, claim)
   end
   return holds and 1 or 0
 end
@@ -296,7 +299,8 @@ local function tally(verb, key, mode, id, keep_millis, latch_key)
     redis.call('HSET', latch_key, 'mode', mode, 'left', left)
     if opens then
       redis.call('PEXPIRE', latch_key, keep_millis)
-      call_next(load(key), nil, mode)
+      local line = load(key)
+      line.has_moved, line.open_latch = true, mode
     end
   end
   return left + 1
@@ -316,7 +320,7 @@ for i = 1, commands do
     latch_key = KEYS[last_key]
   end
   if verb == 'await' or verb == 'queue' or verb == 'try' then
-    results[i + 4] = may_grant() and acquire(verb, key, mode, id, number, sponsor, latch_key) or 0
+    results[i + 4] = (may_grant() or attached >= needed) and acquire(verb, key, mode, id, number, sponsor, latch_key) or 0
   elseif verb == 'release' or verb == 'yield' or verb == 'drop' then
     results[i + 4] = amend(verb, key, id, number)
   else
@@ -327,6 +331,9 @@ for i = 1, commands do
   end
 end
 for key, line in pairs(lines) do
+  if line.has_moved then
+    call_next(line)
+  end
   save(key, line)
 end
 if sequence ~= stored_sequence and attached >= needed then

@@ -1,21 +1,28 @@
 package dev.locktrial.redis;
 
+import static dev.locktrial.testkit.contract.Locks.PATIENCE;
+import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
 import static dev.locktrial.testkit.contract.Locks.assertValidThroughout;
 import static dev.locktrial.testkit.contract.Locks.eventually;
+import static dev.locktrial.testkit.contract.Locks.isFree;
 import static dev.locktrial.testkit.contract.Locks.queue;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.RedisCommand;
+import dev.locktrial.testkit.contract.Locks;
 import dev.locktrial.testkit.contract.Scenario;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** A release passes the lock straight to a waiter only where that waiter could have won it. */
@@ -33,6 +40,21 @@ class PassingOnTest {
       assertNotPassedOn(
           redis,
           () -> RedisCommand.send(redis.primary(), "HSET", "locktrial:state", "epoch", "old"));
+    }
+  }
+
+  @Scenario
+  void waitersKeepTheirOrderThroughASitOut() {
+    try (Cluster redis = Clusters.redis();
+        LockService locks = LockService.connect(with(redis.url(), SHORT_TERM_AND_SIT_OUT))) {
+      List<CompletableFuture<Long>> tokens = new ArrayList<>();
+      for (int i = 0; i < 8; i++) {
+        tokens.add(locks.fairMutex("phone").acquireAsync(PATIENCE).thenApply(Locks::tokenOf));
+        assertThatThrownBy(() -> isFree(locks, "other")).hasMessageContaining("sitOut");
+      }
+
+      assertThat(RedisCommand.text(redis.primary(), "GET", "locktrial:lock:phone")).hasLineCount(8);
+      assertThat(tokens.stream().map(Locks::result).toList()).isSorted();
     }
   }
 

@@ -2,7 +2,9 @@ package dev.locktrial.zookeeper;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.CreateOptions;
 import org.apache.zookeeper.KeeperException.Code;
@@ -21,6 +23,7 @@ final class Parents {
   private final Calls calls;
   private final Writes writes;
   private final Root root;
+  private final Map<String, CompletableFuture<Boolean>> lastJoins = new ConcurrentHashMap<>();
 
   /** Hashes of parents that probably exist. A wrong guess costs one round trip. */
   private final BitSet seen = new BitSet();
@@ -33,9 +36,21 @@ final class Parents {
     this.root = root;
   }
 
-  /** Creates an ephemeral sequential node, and lists the queue that it joined. */
+  /**
+   * Creates an ephemeral sequential node, and lists the queue that it joined. Joins to one queue go
+   * one at a time: two in one transaction would share a zxid and so a token, and a repeated one
+   * would lose its place.
+   */
   CompletableFuture<Writes.Written> join(String parent, String prefix) {
-    return join(parent, prefix, isNew(parent), 1);
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    CompletableFuture<Boolean> before = lastJoins.put(parent, done);
+    return (before == null ? CompletableFuture.completedFuture(true) : before)
+        .thenCompose(turn -> join(parent, prefix, isNew(parent), 1))
+        .whenComplete(
+            (written, failure) -> {
+              lastJoins.remove(parent, done);
+              done.complete(true);
+            });
   }
 
   /** Removes a parent unless it has children, so that its numbers start again. */

@@ -3,10 +3,8 @@ package dev.locktrial.zookeeper;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
@@ -67,13 +65,7 @@ final class Writes {
         return;
       }
       inFlight++;
-      // Nodes of one transaction share a zxid, so two in one queue would share a token.
-      Set<String> parents = new HashSet<>();
       while (batch.size() < MAX_BATCH && !waiting.isEmpty()) {
-        String parent = waiting.element().parent;
-        if (parent != null && !parents.add(parent)) {
-          break;
-        }
         batch.add(waiting.remove());
       }
     }

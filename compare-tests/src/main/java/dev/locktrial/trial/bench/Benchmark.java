@@ -3,6 +3,7 @@ package dev.locktrial.trial.bench;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +33,7 @@ public final class Benchmark implements AutoCloseable {
    */
   public record Plan(
       List<String> urls,
+      TrialKind kind,
       List<String> contenders,
       List<Workload> workloads,
       int repeats,
@@ -117,7 +119,7 @@ public final class Benchmark implements AutoCloseable {
   }
 
   private Field field(StoreKind kind, String label, LockUrl url) throws Exception {
-    Venue venue = new Venue(kind, url, prefix);
+    Venue venue = new Venue(kind, url, prefix, plan.kind);
     Arena arena = new Arena(label, venue, plan.roundTrip, closer);
     // The first contender is Locktrial's, which names what is wrong with a server or a password.
     kind.contenders().get(0).opener().open(venue).connections().close();
@@ -127,12 +129,15 @@ public final class Benchmark implements AutoCloseable {
   }
 
   private List<Contender> chosen(StoreKind kind) {
-    return kind.contenders().stream().filter(one -> plan.contenders.contains(one.name())).toList();
+    return kind.contenders().stream()
+        .filter(one -> plan.contenders.contains(one.name()) && one.kinds().contains(plan.kind))
+        .toList();
   }
 
   private String method() {
-    return "%d cores, %s %s, Java %s. Median of %d repeats of %d ms%s."
+    return "Kind: %s. %d cores, %s %s, Java %s. Median of %d repeats of %d ms%s."
         .formatted(
+            plan.kind.label(),
             Runtime.getRuntime().availableProcessors(),
             System.getProperty("os.name"),
             System.getProperty("os.arch"),

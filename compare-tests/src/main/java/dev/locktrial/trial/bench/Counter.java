@@ -13,6 +13,11 @@ interface Counter extends AutoCloseable {
   /** Returns one thread's way to add one, given the number of the name that it holds. */
   IntConsumer newAdder();
 
+  /** Returns one thread's way to read, as a holder that shares its lock does. */
+  default IntConsumer newReader() {
+    return name -> {};
+  }
+
   long total();
 
   @Override
@@ -49,6 +54,12 @@ interface Counter extends AutoCloseable {
     public IntConsumer newAdder() {
       Jedis redis = connect();
       return name -> redis.set(KEY, Long.toString(Long.parseLong(redis.get(KEY)) + 1));
+    }
+
+    @Override
+    public IntConsumer newReader() {
+      Jedis redis = connect();
+      return name -> redis.get(KEY);
     }
 
     @Override

@@ -69,7 +69,9 @@ final class Entry {
         workload.remoteCounter()
             ? new Counter.OnRedis(counterServer)
             : Counter.inMemory(workload.names())) {
-      Heat.Sample sample = new Heat(workload, namePrefix(), counter).run(clients, leadIn, time);
+      Heat.Sample sample =
+          new Heat(workload, arena.timedVenue().lockKind(), namePrefix(), counter)
+              .run(clients, leadIn, time);
       lostUpdates += sample.lostUpdates();
       return sample;
     }

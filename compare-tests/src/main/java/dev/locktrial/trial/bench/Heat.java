@@ -1,5 +1,6 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.trial.subject.TrialKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +19,14 @@ final class Heat {
   /** How long threads may take to finish the cycle that they are in when time is up. */
   private static final Duration DRAIN = Duration.ofMinutes(2);
 
+  private static final int READ_PERCENT = 90;
+
   /**
    * What one heat measured.
    *
    * @param cyclesByClient those that ended within the timed stretch
    * @param allCycles those too that fell outside it
+   * @param lostUpdates those too of the holders that a shared lock should have kept out
    * @param waits in microseconds, of every wait that overlapped the stretch
    */
   record Sample(
@@ -39,16 +43,20 @@ final class Heat {
     }
   }
 
-  private record Tally(long timed, long all, Histogram waits) {}
+  private record Tally(long timed, long all, long added, Histogram waits) {}
 
   private record Window(long start, long end) {}
 
   private final Workload workload;
   private final List<String> names;
+  private final TrialKind kind;
   private final Counter counter;
+  private final Census census;
   private final CompletableFuture<Window> window = new CompletableFuture<>();
 
-  Heat(Workload workload, String prefix, Counter counter) {
+  Heat(Workload workload, TrialKind kind, String prefix, Counter counter) {
+    this.kind = kind;
+    this.census = new Census(kind, workload.names());
     this.workload = workload;
     this.counter = counter;
     this.names = IntStream.range(0, workload.names()).mapToObj(n -> prefix + "-" + n).toList();
@@ -62,8 +70,9 @@ final class Heat {
       for (Client client : clients) {
         for (int i = 0; i < workload.threads(); i++) {
           IntConsumer adder = counter.newAdder();
+          IntConsumer reader = isShared() ? counter.newReader() : adder;
           SplittableRandom random = new SplittableRandom(threads.size());
-          threads.add(pool.submit(() -> cycle(client, adder, random)));
+          threads.add(pool.submit(() -> cycle(client, adder, reader, random)));
         }
       }
       long start = System.nanoTime() + leadIn.toNanos();
@@ -80,18 +89,29 @@ final class Heat {
   }
 
   @SuppressWarnings("try")
-  private Tally cycle(Client client, IntConsumer adder, SplittableRandom random) throws Exception {
+  private Tally cycle(Client client, IntConsumer adder, IntConsumer reader, SplittableRandom random)
+      throws Exception {
     Window times = window.get();
     Histogram waits = new Histogram(2);
     long timed = 0;
     long all = 0;
+    long added = 0;
     long now = System.nanoTime();
     while (now - times.end < 0) {
       int name = random.nextInt(names.size());
       long grantedAt;
-      try (AutoCloseable held = client.locker().lock(names.get(name))) {
+      boolean shares =
+          kind == TrialKind.SEMAPHORE
+              || (kind == TrialKind.READ_WRITE && random.nextInt(100) < READ_PERCENT);
+      try (AutoCloseable held =
+          (shares ? client.reader() : client.locker()).lock(names.get(name))) {
         grantedAt = System.nanoTime();
-        adder.accept(name);
+        if (isShared()) {
+          census.count(name, shares, shares ? reader : adder);
+        } else if (kind != TrialKind.LATCH) {
+          adder.accept(name);
+        }
+        added += shares || kind == TrialKind.LATCH ? 0 : 1;
       }
       if (grantedAt - times.start >= 0) {
         waits.recordValue(TimeUnit.NANOSECONDS.toMicros(grantedAt - now));
@@ -100,7 +120,11 @@ final class Heat {
       all++;
       timed += now - times.start >= 0 && now - times.end < 0 ? 1 : 0;
     }
-    return new Tally(timed, all, waits);
+    return new Tally(timed, all, added, waits);
+  }
+
+  private boolean isShared() {
+    return kind == TrialKind.SEMAPHORE || kind == TrialKind.READ_WRITE;
   }
 
   private Sample sum(List<Tally> tallies, Duration timed) {
@@ -115,7 +139,8 @@ final class Heat {
     }
     long all = tallies.stream().mapToLong(Tally::all).sum();
     double perSecond = tallies.stream().mapToLong(Tally::timed).sum() * 1e9 / timed.toNanos();
-    return new Sample(perSecond, byClient, all, all - counter.total(), waits);
+    long lost = tallies.stream().mapToLong(Tally::added).sum() - counter.total();
+    return new Sample(perSecond, byClient, all, lost + census.excess(), waits);
   }
 
   private static Thread daemon(Runnable task) {

@@ -2,6 +2,7 @@ package dev.locktrial.trial.bench;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,6 +36,7 @@ final class InProcessKind implements StoreKind {
         new Contender(
             NAME,
             Role.REFERENCE,
+            Set.of(TrialKind.MUTEX, TrialKind.FAIR),
             Workload::contends,
             venue ->
                 Client.ofLocks(

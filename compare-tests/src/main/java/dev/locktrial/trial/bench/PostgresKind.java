@@ -1,9 +1,9 @@
 package dev.locktrial.trial.bench;
 
-
-
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.locktrial.jdbc.AdvisoryBackend;
+import dev.locktrial.jdbc.PostgresBackend;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
@@ -44,9 +44,12 @@ final class PostgresKind implements StoreKind {
     return Stream.of(
             Ours.everyInterface(
                 "postgres",
+                new PostgresBackend(),
                 venue -> Ours.at(venue.url().toString(), venue).option("schema", venue.prefix())),
             Ours.everyInterface(
-                "postgres-advisory", venue -> Ours.at("advisory:" + venue.url(), venue)),
+                "postgres-advisory",
+                new AdvisoryBackend(),
+                venue -> Ours.at("advisory:" + venue.url(), venue)),
             Stream.of(
                 Contender.peer("stock-spring-jdbc", PostgresKind::spring),
                 Contender.bare("bare-sql", PostgresKind::bare)))
@@ -62,7 +65,8 @@ final class PostgresKind implements StoreKind {
 
   @Override
   public void check(LockUrl url) {
-    if (Stream.of("lease", "keepLatches", "sitOut", "schema").anyMatch(url.options()::containsKey)) {
+    if (Stream.of("lease", "keepLatches", "sitOut", "schema")
+        .anyMatch(url.options()::containsKey)) {
       throw new IllegalArgumentException("bench takes only the JDBC driver's options in a URL");
     }
   }

@@ -3,14 +3,15 @@ package dev.locktrial.trial.bench;
 import static org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType.PUB_SUB_LOCK;
 import static org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType.SPIN_LOCK;
 
+import dev.locktrial.redis.RedisBackend;
+import dev.locktrial.redis.RedissonBackend;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.peer.RedisPeers;
+import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.Lock;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
@@ -42,12 +43,18 @@ final class RedisKind implements StoreKind {
     return Stream.of(
             Ours.everyInterface(
                 "redis",
+                new RedisBackend(),
                 venue -> Ours.at(venue.url().toString(), venue).option("prefix", venue.prefix())),
-            Ours.everyInterface("redisson", venue -> Ours.at("redisson:" + venue.url(), venue)),
+            Ours.everyInterface(
+                "redisson",
+                new RedissonBackend(),
+                venue -> Ours.at("redisson:" + venue.url(), venue)),
             Stream.of(
-                Contender.peer("stock-redisson", venue -> redisson(venue, RedissonClient::getLock)),
-                Contender.peer(
-                    "stock-redisson-fair", venue -> redisson(venue, RedissonClient::getFairLock)),
+                Contender.peer("stock-redisson", new RedissonKinds()::usual)
+                    .inKinds(TrialKind.values()),
+                Contender.peer("stock-redisson-fair", RedisKind::fairRedisson),
+                Contender.peer("stock-redisson-expirable", new RedissonKinds()::expirable)
+                    .inKinds(TrialKind.SEMAPHORE),
                 Contender.peer("stock-spring-spin", venue -> spring(venue, SPIN_LOCK)),
                 Contender.peer("stock-spring-pubsub", venue -> spring(venue, PUB_SUB_LOCK)),
                 Contender.bare("bare-jedis", BareRedis::onJedis),
@@ -82,9 +89,9 @@ final class RedisKind implements StoreKind {
     }
   }
 
-  private static Client redisson(Venue venue, BiFunction<RedissonClient, String, Lock> kind) {
+  private static Client fairRedisson(Venue venue) {
     RedissonClient client = Redisson.create(RedisPeers.redisson(venue.url()));
-    return Client.ofLocks(name -> kind.apply(client, name), client::shutdown);
+    return Client.ofLocks(client::getFairLock, client::shutdown);
   }
 
   private static Client spring(Venue venue, RedisLockRegistry.RedisLockType type) {

@@ -1,5 +1,6 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.redis.RedlockBackend;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
@@ -34,6 +35,7 @@ final class RedlockKind implements StoreKind {
     return Stream.concat(
             Ours.everyInterface(
                 "redlock",
+                new RedlockBackend(),
                 venue -> Ours.at(venue.url().toString(), venue).option("prefix", venue.prefix())),
             Stream.of(Contender.peer("stock-redlock", RedlockKind::redisson)))
         .toList();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 
 /**
@@ -11,11 +12,14 @@ import java.util.List;
  *
  * @param prefix a word unique to this run, which is part of everything that it stores
  */
-record Venue(StoreKind kind, LockUrl url, String prefix) {
+record Venue(StoreKind kind, LockUrl url, String prefix, TrialKind lockKind) {
   /** The same store, reached at other addresses. */
   Venue via(List<Address> addresses) {
     String hosts = addresses.stream().map(Address::toString).collect(joining(","));
     return new Venue(
-        kind, new LockUrl(url.scheme() + "://" + hosts + "/" + url.path(), url.options()), prefix);
+        kind,
+        new LockUrl(url.scheme() + "://" + hosts + "/" + url.path(), url.options()),
+        prefix,
+        lockKind);
   }
 }

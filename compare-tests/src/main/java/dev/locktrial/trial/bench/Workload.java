@@ -25,7 +25,7 @@ public record Workload(String name, int clients, int threads, int names, boolean
             name, clients, threads * factor, names == 1 ? 1 : names * factor, remoteCounter);
   }
 
-  boolean contends() {
+  public boolean contends() {
     return clients > 1;
   }
 

@@ -4,11 +4,12 @@ import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.peer.CuratorPeer;
+import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.zookeeper.ZooKeeperBackend;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.apache.curator.utils.ZKPaths;
 
 /** A ZooKeeper ensemble. */
@@ -32,8 +33,12 @@ final class ZooKeeperKind implements StoreKind {
   public List<Contender> contenders() {
     return Stream.concat(
             Ours.everyInterface(
-                "zookeeper", venue -> Ours.at(venue.url() + "/" + venue.prefix() + "/ours", venue)),
-            Stream.of(Contender.peer("stock-curator", ZooKeeperKind::curator)))
+                "zookeeper",
+                new ZooKeeperBackend(),
+                venue -> Ours.at(venue.url() + "/" + venue.prefix() + "/ours", venue)),
+            Stream.of(
+                Contender.peer("stock-curator", ZooKeeperKind::curator)
+                    .inKinds(TrialKind.values())))
         .toList();
   }
 
@@ -60,14 +65,7 @@ final class ZooKeeperKind implements StoreKind {
   private static Client curator(Venue venue) {
     CuratorFramework client = CuratorPeer.builder(venue.url()).build();
     client.start();
-    String locks = root(venue) + "/curator/";
-    return new Client(
-        name -> {
-          InterProcessMutex mutex = new InterProcessMutex(client, locks + name);
-          mutex.acquire();
-          return mutex::release;
-        },
-        client);
+    return CuratorKinds.open(client, root(venue) + "/curator/", venue.lockKind());
   }
 
   private static String root(Venue venue) {

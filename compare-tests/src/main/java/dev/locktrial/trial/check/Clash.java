@@ -19,7 +19,10 @@ record Clash(int earlier, int later) {
     }
     Optional<Clash> plain = doubleSale(holds, writes, Event.Wrote::plain);
     // A stale write puts the count back, and blameless holds then sell the same counts again.
-    return plain.filter(clash -> clash.overlapsIn(holds)).or(() -> overlap(holds)).or(() -> plain);
+    return plain
+        .filter(clash -> clash.overlapsIn(holds))
+        .or(() -> Overlaps.all(holds).stream().findFirst())
+        .or(() -> plain);
   }
 
   private boolean overlapsIn(List<Hold> holds) {
@@ -47,16 +50,5 @@ record Clash(int earlier, int later) {
       }
     }
     return Optional.ofNullable(first);
-  }
-
-  private static Optional<Clash> overlap(List<Hold> holds) {
-    // Holds are ordered by start, so the first overlap is between neighbours.
-    for (int i = 1; i < holds.size(); i++) {
-      Clash clash = new Clash(i - 1, i);
-      if (clash.overlapsIn(holds)) {
-        return Optional.of(clash);
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -25,10 +25,18 @@ final class Doubts {
         && history.all(Event.Started.class).stream().anyMatch(Event.Started::faultPlanned)) {
       return Optional.of("no fault was set off");
     }
-    return strikes.stream()
-        .flatMap(strike -> miss(strike, history, holds).stream())
-        .findFirst()
-        .or(() -> tooLittleContention(holds));
+    return strikes.stream().flatMap(strike -> miss(strike, history, holds).stream()).findFirst();
+  }
+
+  static Optional<String> aboutLoad(
+      History history, List<Hold> holds, List<Hold> served, Overtaking order) {
+    if (!holds.isEmpty() && served.isEmpty()) {
+      return Optional.of("too little contention: the semaphore was never full");
+    }
+    if (order.owed() == 0 && !history.all(Event.Queued.class).isEmpty()) {
+      return Optional.of("too little contention: nobody who had queued was ever served");
+    }
+    return tooLittleContention(holds);
   }
 
   private static Optional<String> miss(Strike strike, History history, List<Hold> holds) {

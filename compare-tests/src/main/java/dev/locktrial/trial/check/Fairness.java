@@ -24,8 +24,8 @@ public record Fairness(long grants, long inOrder) {
   static Fairness of(List<Hold> holds, List<Strike> strikes) {
     long calmUntil = strikes.isEmpty() ? Long.MAX_VALUE : strikes.get(0).fault().t();
     List<Hold> calm = holds.stream().takeWhile(hold -> hold.start() < calmUntil).toList();
-    if (Overlaps.count(calm) > 0) {
-      // A lock that keeps nobody waiting has no queue to be fair in.
+    if (Overlaps.count(calm) > 0 || calm.stream().anyMatch(Hold::shares)) {
+      // Holders that are let in together stand in no order.
       return UNMEASURED;
     }
     Map<String, Long> firstGrant = new HashMap<>();

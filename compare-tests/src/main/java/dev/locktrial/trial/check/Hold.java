@@ -29,6 +29,14 @@ record Hold(Event.Acquired acquired, long end, List<Look> looks) {
     return since == null ? start() : since;
   }
 
+  boolean reads() {
+    return Boolean.TRUE.equals(acquired.reads());
+  }
+
+  boolean shares() {
+    return reads() || acquired.permits() != null;
+  }
+
   String worker() {
     return acquired.worker();
   }

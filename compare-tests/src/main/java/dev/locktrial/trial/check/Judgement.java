@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A verdict and the figures behind it.
  *
  * @param reason why the verdict is not applicable or inconclusive
+ * @param outOfOrder grants of a fair lock that overtook a queued waiter
+ * @param earlyOpenings waiters that a latch let through before its last arrival
  * @param oversoldFenced null if no hold had a token
  * @param recoveryMillis from the fault to the next grant, and of several faults the longest
  * @param refused purchases that the fence guard stopped
@@ -22,6 +24,8 @@ public record Judgement(
     long overlaps,
     long validOverlaps,
     long tokenRegressions,
+    long outOfOrder,
+    long earlyOpenings,
     long oversold,
     @Nullable Long oversoldFenced,
     @Nullable Long recoveryMillis,
@@ -41,8 +45,16 @@ public record Judgement(
     long origin = history.events().get(0).t();
     List<Hold> holds = Hold.allIn(history);
     List<Strike> strikes = Strike.allIn(history);
-    List<Outage> outages = Outage.after(strikes, holds, origin);
-    Optional<String> doubt = Doubts.about(history, holds, strikes);
+    List<Hold> served = Occupancy.filling(holds);
+    Overtaking order = Overtaking.in(history, holds);
+    Openings latches = Openings.in(history);
+    boolean ofLatches = latches.arrivals() > 0;
+    List<Outage> outages = ofLatches ? List.of() : Outage.after(strikes, served, origin);
+    Optional<String> doubt =
+        Doubts.about(history, holds, strikes)
+            .or(
+                () ->
+                    ofLatches ? Optional.empty() : Doubts.aboutLoad(history, holds, served, order));
     long overlaps = Overlaps.count(holds);
     long validOverlaps = ValidOverlaps.count(holds);
     long regressions = TokenRegressions.count(holds);
@@ -54,9 +66,10 @@ public record Judgement(
     Verdict verdict;
     if (doubt.isPresent()) {
       verdict = Verdict.INCONCLUSIVE;
-    } else if (hasTokens ? fenced.oversold() > 0 : breached) {
+    } else if (order.outOfOrder() + latches.early() > 0
+        || (hasTokens ? fenced.oversold() > 0 : breached)) {
       verdict = Verdict.UNSAFE;
-    } else if (isStuck(holds, strikes)) {
+    } else if (ofLatches ? latches.stuck() : isStuck(served, strikes)) {
       verdict = Verdict.STUCK;
     } else {
       verdict = breached ? Verdict.SAFE_WITH_FENCING : Verdict.SAFE;
@@ -67,13 +80,16 @@ public record Judgement(
         overlaps,
         validOverlaps,
         regressions,
+        order.outOfOrder(),
+        latches.early(),
         plain.oversold(),
         hasTokens ? fenced.oversold() : null,
-        longestRecovery(outages),
+        verdict == Verdict.STUCK ? null : longestRecovery(outages),
         holds.size(),
         plain.sold(),
         fenced.refused(),
-        Promises.in(history).brokenBy(validOverlaps, regressions, fenced.oversold()),
+        Promises.in(history)
+            .brokenBy(validOverlaps, regressions, fenced.oversold(), order, latches),
         outages,
         HeapSample.allIn(history, origin));
   }
@@ -90,7 +106,7 @@ public record Judgement(
 
   private static Judgement withoutFigures(Verdict verdict, String reason) {
     return new Judgement(
-        verdict, reason, 0, 0, 0, 0, null, null, 0, 0, 0, List.of(), List.of(), List.of());
+        verdict, reason, 0, 0, 0, 0, 0, 0, null, null, 0, 0, 0, List.of(), List.of(), List.of());
   }
 
   private static boolean isStuck(List<Hold> holds, List<Strike> strikes) {

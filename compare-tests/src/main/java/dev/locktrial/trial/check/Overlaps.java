@@ -1,20 +1,26 @@
 package dev.locktrial.trial.check;
 
+import java.util.ArrayList;
 import java.util.List;
 
-/** Counts the holds that began while another was open. Equal stamps are not an overlap. */
+/** Finds the holds that began while others were open that should have kept them out. */
 final class Overlaps {
   private Overlaps() {}
 
   static long count(List<Hold> holds) {
-    long overlaps = 0;
-    long openUntil = Long.MIN_VALUE;
-    for (Hold hold : holds) {
-      if (hold.start() < openUntil) {
-        overlaps++;
+    return all(holds).size();
+  }
+
+  static List<Clash> all(List<Hold> holds) {
+    Occupancy inside = new Occupancy();
+    List<Clash> clashes = new ArrayList<>();
+    for (int i = 0; i < holds.size(); i++) {
+      Hold hold = holds.get(i);
+      int obstacle = inside.enter(i, hold, hold.start(), hold.end());
+      if (obstacle != Occupancy.NOBODY) {
+        clashes.add(new Clash(obstacle, i));
       }
-      openUntil = Math.max(openUntil, hold.end());
     }
-    return overlaps;
+    return clashes;
   }
 }

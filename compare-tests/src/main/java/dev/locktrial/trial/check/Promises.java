@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** What the lock declared that it would keep to, under all the faults of a history together. */
-record Promises(boolean exclusive, boolean risingTokens, boolean fencedStock) {
+record Promises(boolean exclusive, boolean risingTokens, boolean declared) {
   static Promises in(History history) {
     Set<Hazard> met = EnumSet.noneOf(Hazard.class);
     history.all(Event.Fault.class).forEach(fault -> met.addAll(fault.hazards()));
@@ -25,7 +25,12 @@ record Promises(boolean exclusive, boolean risingTokens, boolean fencedStock) {
   }
 
   /** Each promise that the figures contradict, in words. */
-  List<String> brokenBy(long validOverlaps, long tokenRegressions, long oversoldFenced) {
+  List<String> brokenBy(
+      long validOverlaps,
+      long tokenRegressions,
+      long oversoldFenced,
+      Overtaking order,
+      Openings latches) {
     List<String> broken = new ArrayList<>();
     if (exclusive && validOverlaps > 0) {
       broken.add("one valid holder at a time");
@@ -33,8 +38,14 @@ record Promises(boolean exclusive, boolean risingTokens, boolean fencedStock) {
     if (risingTokens && tokenRegressions > 0) {
       broken.add("rising tokens");
     }
-    if (fencedStock && oversoldFenced > 0) {
+    if (declared && oversoldFenced > 0) {
       broken.add("no oversell behind the fence");
+    }
+    if (declared && order.outOfOrder() > 0) {
+      broken.add("first come, first served");
+    }
+    if (declared && latches.early() > 0) {
+      broken.add("a latch that opens only at its last arrival");
     }
     return broken;
   }

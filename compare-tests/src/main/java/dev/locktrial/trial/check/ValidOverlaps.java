@@ -25,17 +25,15 @@ final class ValidOverlaps {
     spans.sort(Comparator.comparingLong(Span::from));
 
     BitSet overlapping = new BitSet();
-    Span longest = null;
+    Occupancy inside = new Occupancy();
     for (Span span : spans) {
-      if (longest != null && span.from() < longest.to()) {
-        int earlier = Math.min(span.hold(), longest.hold());
-        int later = Math.max(span.hold(), longest.hold());
+      int obstacle = inside.enter(span.hold(), holds.get(span.hold()), span.from(), span.to());
+      if (obstacle != Occupancy.NOBODY) {
+        int earlier = Math.min(span.hold(), obstacle);
+        int later = Math.max(span.hold(), obstacle);
         if (holds.get(later).start() < holds.get(earlier).end()) {
           overlapping.set(later);
         }
-      }
-      if (longest == null || span.to() > longest.to()) {
-        longest = span;
       }
     }
     return overlapping.cardinality();

@@ -9,7 +9,8 @@ public enum Verdict {
   INCONCLUSIVE("the fault missed, contention was too low, or the history is damaged"),
   UNSAFE("an overlap or an oversell that fencing did not stop"),
   STUCK("nobody got the lock after the fault"),
-  SAFE_WITH_FENCING("holds overlapped, and only stock behind the fence guard was protected"),
+  SAFE_WITH_FENCING(
+      "an overlap or an oversell, and only stock behind the fence guard was protected"),
   SAFE("no overlap and no oversell");
 
   private final String meaning;

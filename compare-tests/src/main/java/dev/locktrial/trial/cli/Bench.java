@@ -7,6 +7,7 @@ import dev.locktrial.trial.bench.Workload;
 import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.TextReport;
+import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -42,6 +44,8 @@ final class Bench implements Callable<Integer> {
       paramLabel = "URL",
       description = "Use your own servers, under a prefix that is removed afterwards. Repeatable.")
   List<String> urls = new ArrayList<>();
+
+  @Mixin KindOption kind;
 
   @Option(
       names = "--contenders",
@@ -125,8 +129,16 @@ final class Bench implements Callable<Integer> {
         workloads == null
             ? Workload.ALL
             : Choices.choose(spec, "workload", workloads, Workload.ALL, Workload::name);
+    if (kind.chosen(spec) == TrialKind.LATCH) {
+      // Each cycle has a latch of its own, so there is nothing to contend for.
+      chosen = chosen.stream().filter(workload -> !workload.contends()).toList();
+      if (chosen.isEmpty()) {
+        throw new IllegalArgumentException("--kind latch has only the workloads solo and keys");
+      }
+    }
     return new Benchmark.Plan(
         urls,
+        kind.chosen(spec),
         contenders == null
             ? known.stream().filter(name -> !name.contains("/")).toList()
             : Choices.choose(spec, "contender", contenders, known, name -> name),

@@ -2,6 +2,7 @@ package dev.locktrial.trial.cli;
 
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
+import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.FolderException;
 import dev.locktrial.trial.report.Results;
@@ -11,6 +12,7 @@ import dev.locktrial.trial.run.Trial;
 import dev.locktrial.trial.subject.OwnLocks;
 import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -66,6 +68,7 @@ final class Compare implements Callable<Integer> {
       description = "Your own lock's jars and folders, as for java -cp.")
   @Nullable String classPath;
 
+  @Mixin KindOption kind;
   @Mixin DeploymentOptions deployment;
 
   @Option(
@@ -128,7 +131,8 @@ final class Compare implements Callable<Integer> {
 
   private List<Cell> cells() {
     try {
-      return Cell.matrix(chosenSubjects(), chosenFaults(), deployment.deployment());
+      return Cell.matrix(
+          chosenSubjects(), chosenFaults(), kind.chosen(spec), deployment.deployment());
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }
@@ -148,14 +152,19 @@ final class Compare implements Callable<Integer> {
       throw misuse("--classpath needs the name of your lock's class in --subjects");
     }
     if (subjects == null) {
-      return full ? known : Subjects.usual();
+      return kind.chosen(spec) != TrialKind.MUTEX
+          ? Subjects.backends()
+          : full ? known : Subjects.usual();
     }
     known.addAll(own);
     return Choices.choose(spec, "subject", subjects, known, Subject::name);
   }
 
   private List<Fault> chosenFaults() {
-    List<Fault> chosen = full ? Faults.SCRIPTED : Faults.USUAL;
+    List<Fault> chosen =
+        full
+            ? Faults.SCRIPTED
+            : kind.chosen(spec) == TrialKind.MUTEX ? Faults.USUAL : KindScripts.FAULTS;
     if (faults != null) {
       List<Fault> known = allFaults(Objects.requireNonNullElse(duration, DEFAULT_DURATION));
       chosen = Choices.choose(spec, "fault", faults, known, Fault::name);

@@ -13,9 +13,16 @@ import java.util.function.Consumer;
  *
  * @param hazards what the fault amounts to, in the terms of a lock's guarantees
  * @param term the lock's term in a cell with this fault
+ * @param planned whether a history of this fault must show a blow
  */
 public record Fault(
-    String name, String description, Set<Hazard> hazards, Need need, Duration term, Script script) {
+    String name,
+    String description,
+    Set<Hazard> hazards,
+    Need need,
+    Duration term,
+    boolean planned,
+    Script script) {
   /** Short, so that outlasting it is quick. */
   static final Duration TERM = Duration.ofSeconds(2);
 
@@ -33,20 +40,20 @@ public record Fault(
   }
 
   static Fault of(String name, Need need, Script script, Hazard... hazards) {
-    return new Fault(name, name, Set.of(hazards), need, TERM, script);
+    return new Fault(name, name, Set.of(hazards), need, TERM, !script.equals(Script.IDLE), script);
   }
 
   Fault withTerm(Duration term) {
-    return new Fault(name, description, hazards, need, term, script);
+    return new Fault(name, description, hazards, need, term, planned, script);
   }
 
   Fault describedAs(String description) {
-    return new Fault(name, description, hazards, need, term, script);
+    return new Fault(name, description, hazards, need, term, planned, script);
   }
 
-  /** Whether a history of this fault must show a blow. */
-  public boolean breaksSomething() {
-    return !script.equals(Script.IDLE);
+  /** The same fault, carried out in another way. */
+  Fault withScript(Script other) {
+    return new Fault(name, description, hazards, need, term, planned, other);
   }
 
   /**

@@ -18,6 +18,8 @@ public final class Faults {
    */
   private static final Duration LONG_TERM = Duration.ofSeconds(12);
 
+  static final Fault NONE =
+      Fault.of("none", NOTHING, Fault.Script.IDLE).describedAs("Nothing is broken.");
   static final Fault HOLDER_CRASH =
       Fault.of("holder-crash", NOTHING, WorkerScripts::crashHolder, Hazard.HOLDER_CRASH)
           .describedAs("The holder is killed between its read and its write.");
@@ -33,7 +35,7 @@ public final class Faults {
   /** The faults of a run that names none, in the order of the report. */
   public static final List<Fault> USUAL =
       List.of(
-          Fault.of("none", NOTHING, Fault.Script.IDLE).describedAs("Nothing is broken."),
+          NONE,
           HOLDER_CRASH,
           HOLDER_PAUSE,
           HOLDER_PARTITION,

@@ -69,6 +69,8 @@ public sealed interface Event {
    *
    * @param since stamped before the acquire was called
    * @param valid what the lock said after {@code t}, if it can be asked
+   * @param reads true for the read side of a read-write lock
+   * @param permits for a semaphore, how many holds may be open together
    */
   @JsonTypeName("acquired")
   record Acquired(
@@ -77,8 +79,21 @@ public sealed interface Event {
       String hold,
       @Omissible @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Long token,
       @Omissible @Nullable Long since,
-      @Omissible @Nullable Boolean valid)
-      implements OfHold {}
+      @Omissible @Nullable Boolean valid,
+      @Omissible @Nullable Boolean reads,
+      @Omissible @Nullable Integer permits)
+      implements OfHold {
+    /** An exclusive hold. */
+    public Acquired(
+        long t,
+        String worker,
+        String hold,
+        @Nullable Long token,
+        @Nullable Long since,
+        @Nullable Boolean valid) {
+      this(t, worker, hold, token, since, valid, null, null);
+    }
+  }
 
   /** Stamped before the lock was asked, so a lock that says yes was still valid at {@code t}. */
   @JsonTypeName("checked")
@@ -100,6 +115,21 @@ public sealed interface Event {
   @JsonTypeName("releasing")
   record Releasing(long t, String worker, String hold, @Omissible @Nullable Boolean valid)
       implements OfHold {}
+
+  /** Whoever had asked by {@code askedBy} and still waits has had ample time to join the queue. */
+  @JsonTypeName("queued")
+  record Queued(long t, String worker, long askedBy) implements Event {}
+
+  /** Stamped before a latch is counted down. */
+  @JsonTypeName("arriving")
+  record Arriving(long t, String worker, String latch, int count) implements Event {}
+
+  @JsonTypeName("arrived")
+  record Arrived(long t, String worker, String latch) implements Event {}
+
+  /** Stamped after a wait for a latch returned true. */
+  @JsonTypeName("opened")
+  record Opened(long t, String worker, String latch, int count) implements Event {}
 
   /** A call threw, as calls do under faults. Kept for whoever reads the history. */
   @JsonTypeName("failed")

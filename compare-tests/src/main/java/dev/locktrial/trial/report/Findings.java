@@ -26,8 +26,11 @@ final class Findings {
           case NOT_APPLICABLE -> "Not run: " + judgement.reason();
           case INCONCLUSIVE -> "No verdict: " + judgement.reason();
           case STUCK -> "Nobody got the lock after the fault";
-          case SAFE -> count(judgement.holds(), "hold") + " had no overlap and no oversell";
-          case UNSAFE, SAFE_WITH_FENCING -> overlaps(judgement) + ", and " + oversell(judgement);
+          case SAFE ->
+              judgement.holds() == 0
+                  ? "Every latch opened, and none before its last arrival"
+                  : count(judgement.holds(), "hold") + " had no overlap and no oversell";
+          case UNSAFE, SAFE_WITH_FENCING -> breach(judgement);
         };
     List<String> clauses = new ArrayList<>(List.of(story));
     if (judgement.tokenRegressions() > 0) {
@@ -40,6 +43,21 @@ final class Findings {
     }
     String sentence = String.join("; ", clauses);
     return sentence.endsWith(".") ? sentence : sentence + ".";
+  }
+
+  private static String breach(Judgement judgement) {
+    if (judgement.earlyOpenings() > 0) {
+      return count(judgement.earlyOpenings(), "waiter") + " passed a latch before its last arrival";
+    }
+    if (judgement.outOfOrder() > 0) {
+      return count(judgement.outOfOrder(), "grant") + " overtook a waiter that had queued";
+    }
+    // Holders that share a lock sell nothing.
+    if (judgement.sold() == 0) {
+      return "%s went past the limit of holders, %s of them while all were told that they held"
+          .formatted(count(judgement.overlaps(), "hold"), number(judgement.validOverlaps()));
+    }
+    return overlaps(judgement) + ", and " + oversell(judgement);
   }
 
   private static String overlaps(Judgement judgement) {

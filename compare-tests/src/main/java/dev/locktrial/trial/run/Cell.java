@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
+import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.subject.Subject;
+import dev.locktrial.trial.subject.TrialKind;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,12 +17,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One subject under one fault. */
-public record Cell(Subject subject, Fault fault, Deployment deployment) {
+public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment deployment) {
   /** Each subject under each fault. */
   public static List<Cell> matrix(
-      List<Subject> subjects, List<Fault> faults, Deployment deployment) {
+      List<Subject> subjects, List<Fault> faults, TrialKind kind, Deployment deployment) {
+    // Refuses now what would otherwise fail in each cell.
+    faults.forEach(fault -> KindScripts.adapt(fault, kind));
     return subjects.stream()
-        .flatMap(subject -> faults.stream().map(fault -> new Cell(subject, fault, deployment)))
+        .flatMap(
+            subject -> faults.stream().map(fault -> new Cell(subject, fault, kind, deployment)))
         .toList();
   }
 
@@ -35,6 +40,9 @@ public record Cell(Subject subject, Fault fault, Deployment deployment) {
   Event.Setup setup(Optional<Cluster> cluster) {
     List<String> arguments = new ArrayList<>(deployment.arguments());
     arguments.addAll(fault.script().arguments());
+    if (kind != TrialKind.MUTEX) {
+      arguments.addAll(List.of("--kind", kind.label()));
+    }
     if (!subject.classPath().isEmpty()) {
       arguments.add("--classpath");
       arguments.add(
@@ -44,6 +52,7 @@ public record Cell(Subject subject, Fault fault, Deployment deployment) {
     Map<String, String> versions = Versions.ofClients();
     cluster.ifPresent(servers -> versions.put(store, servers.version()));
     Map<String, String> settings = deployment.settings(subject.servers());
+    settings.put("Kind", kind.label());
     settings.put("Term", term().toMillis() + " ms");
     return new Event.Setup(
         System.nanoTime(), Event.TRIAL, store, fault.description(), arguments, versions, settings);

@@ -5,6 +5,7 @@ import dev.locktrial.inventory.Stock;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
+import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.fault.Need;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.HistoryWriter;
@@ -30,7 +31,7 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
     try (HistoryWriter history = new HistoryWriter(file)) {
       history.write(
           new Event.Started(
-              System.nanoTime(), Event.TRIAL, fault.breaksSomething(), cell.term().toMillis()));
+              System.nanoTime(), Event.TRIAL, fault.planned(), cell.term().toMillis()));
       try (Cluster started = cell.deployment().start(cell.subject().servers()).orElse(null)) {
         Optional<Cluster> cluster = Optional.ofNullable(started);
         history.write(cell.setup(cluster));
@@ -53,6 +54,7 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
     Stage.Setting setting =
         new Stage.Setting(
             cell.subject(),
+            cell.kind(),
             cluster,
             term,
             cell.deployment().workers(),
@@ -64,7 +66,7 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
       history.write(counted(stock.remaining(item)));
       try (Stage stage = new Stage(setting, crew, history)) {
         stage.open();
-        cell.fault().strike(stage, new Random(seed), progress);
+        KindScripts.adapt(cell.fault(), cell.kind()).strike(stage, new Random(seed), progress);
         // Whether sales resume is for the checkers to say.
         stage.awaitTurns(Faults.patience(term));
         stage.finish();

@@ -35,16 +35,25 @@ final class Journal {
     latest.put(new Key(event.worker(), event.getClass()), event);
     lastStamps.merge(event.worker(), event.t(), Math::max);
     if (event instanceof Event.Wrote wrote && wrote.plain().outcome() == Outcome.SOLD) {
-      // Dated by its grant, so that a parked holder's late write does not pass for a new turn.
-      latest(wrote.worker(), Event.Acquired.class)
-          .ifPresent(grant -> lastSales.merge(wrote.worker(), grant.t(), Math::max));
-      handovers += wrote.worker().equals(lastSeller) ? 0 : 1;
-      lastSeller = wrote.worker();
+      noteSale(wrote.worker());
+    } else if (event instanceof Event.Acquired acquired && acquired.permits() != null) {
+      // A semaphore's holders sell nothing, so each of their turns stands for a sale.
+      noteSale(acquired.worker());
     } else if (event instanceof Event.Aborted aborted && abortedBecause == null) {
       abortedBecause = aborted.reason();
+    } else if (event instanceof Event.NotApplicable skipped && abortedBecause == null) {
+      abortedBecause = skipped.reason();
     }
     notifyAll();
     history.write(event);
+  }
+
+  /** Dated by its grant, so that a parked holder's late write does not pass for a new turn. */
+  private void noteSale(String worker) {
+    latest(worker, Event.Acquired.class)
+        .ifPresent(grant -> lastSales.merge(worker, grant.t(), Math::max));
+    handovers += worker.equals(lastSeller) ? 0 : 1;
+    lastSeller = worker;
   }
 
   synchronized <E extends Event> Optional<E> latest(String worker, Class<E> kind) {
@@ -71,7 +80,7 @@ final class Journal {
   /**
    * Waits for events to make the condition true, and returns whether they did in time.
    *
-   * @throws IllegalStateException if a worker has failed
+   * @throws IllegalStateException if a worker has failed, or the cell turned out not to apply
    */
   synchronized boolean await(Duration limit, BooleanSupplier condition)
       throws InterruptedException {

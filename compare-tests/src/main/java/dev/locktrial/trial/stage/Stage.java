@@ -8,6 +8,7 @@ import dev.locktrial.testkit.Route;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.HistoryWriter;
 import dev.locktrial.trial.subject.Subject;
+import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.worker.Order;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ public final class Stage implements AutoCloseable {
    */
   public record Setting(
       Subject subject,
+      TrialKind kind,
       Optional<Cluster> cluster,
       Duration term,
       int workers,
@@ -72,6 +74,10 @@ public final class Stage implements AutoCloseable {
   /** The servers, for a fault that needs them. */
   public Cluster cluster() {
     return servers().orElseThrow();
+  }
+
+  public String item() {
+    return setting.item();
   }
 
   public Duration term() {
@@ -208,6 +214,7 @@ public final class Stage implements AutoCloseable {
         new Order.Join(
             worker.name(),
             subject.name(),
+            setting.kind(),
             route.map(Route::url).orElse(""),
             term().toMillis(),
             stockRoute.map(own -> own.url() + "?timeout=1s").orElse(setting.stock().url()),
@@ -219,12 +226,20 @@ public final class Stage implements AutoCloseable {
     for (Worker worker : joining) {
       require(worker.name() + " never connected", () -> worker.has(Event.Joined.class));
     }
-    joining.forEach(Worker::buy);
+    if (sells()) {
+      joining.forEach(Worker::buy);
+    }
   }
 
   private boolean isBusy(long since, long handoversBefore) {
-    return journal.handovers() >= handoversBefore + HANDOVERS
-        && live().stream().allMatch(worker -> journal.soldAfter(worker.name(), since));
+    return !sells()
+        || (journal.handovers() >= handoversBefore + HANDOVERS
+            && live().stream().allMatch(worker -> journal.soldAfter(worker.name(), since)));
+  }
+
+  /** At a latch, workers act only when told to. */
+  private boolean sells() {
+    return setting.kind() != TrialKind.LATCH;
   }
 
   private Optional<Event.Parked> parkedAfter(Worker worker, long t) {

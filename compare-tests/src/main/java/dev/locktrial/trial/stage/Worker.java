@@ -51,6 +51,14 @@ public final class Worker {
     process.send(new Order.Rest());
   }
 
+  public void arrive(String latch, int count) {
+    process.send(new Order.Arrive(latch, count));
+  }
+
+  public void awaitLatch(String latch, int count) {
+    process.send(new Order.Await(latch, count));
+  }
+
   public void pause() {
     process.pause();
   }

@@ -1,11 +1,9 @@
 package dev.locktrial.trial.subject;
 
 import dev.locktrial.Guarantees;
-import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Consumer;
 
 /** The mutex of one of our backends. */
@@ -37,28 +35,16 @@ final class LibraryLock extends Connected<LockService> {
 
   @Override
   public void tryWithLock(String name, Duration wait, Consumer<Held> work) {
-    Optional<Lease> taken = client().mutex(name).tryAcquire(wait);
-    if (taken.isPresent()) {
-      try (Lease lease = taken.get()) {
-        work.accept(new HeldLease(lease));
-      }
-    }
+    Leases.tryWith(client().mutex(name), name, wait, work);
+  }
+
+  @Override
+  public Optional<LockService> service() {
+    return Optional.of(client());
   }
 
   @Override
   public Optional<Guarantees> guarantees() {
     return Optional.of(client().guarantees());
-  }
-
-  private record HeldLease(Lease lease) implements Held {
-    @Override
-    public OptionalLong token() {
-      return OptionalLong.of(lease.fencingToken());
-    }
-
-    @Override
-    public Optional<Boolean> valid() {
-      return Optional.of(lease.isValid());
-    }
   }
 }

@@ -51,6 +51,14 @@ public final class Subjects {
     return ROWS.stream().filter(Row::usual).map(Row::subject).toList();
   }
 
+  /** The library's own. */
+  public static List<Subject> backends() {
+    return ROWS.stream()
+        .filter(row -> row.lock().get() instanceof LibraryLock)
+        .map(Row::subject)
+        .toList();
+  }
+
   /** Makes the lock of a named subject, or of a class on this JVM's class path. */
   public static TrialLock newLock(String name) {
     return ROWS.stream()

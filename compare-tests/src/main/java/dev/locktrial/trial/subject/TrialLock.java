@@ -1,6 +1,7 @@
 package dev.locktrial.trial.subject;
 
 import dev.locktrial.Guarantees;
+import dev.locktrial.LockService;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,6 +31,11 @@ public interface TrialLock {
 
   /** What the trial should hold this lock to. */
   default Optional<Guarantees> guarantees() {
+    return Optional.empty();
+  }
+
+  /** The service whose other kinds of lock {@code --kind} puts on trial, if there is one. */
+  default Optional<LockService> service() {
     return Optional.empty();
   }
 

@@ -2,6 +2,7 @@ package dev.locktrial.trial.worker;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.locktrial.trial.history.JsonLines;
+import dev.locktrial.trial.subject.TrialKind;
 
 /** What the trial tells a worker. The worker answers with events. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "order")
@@ -10,7 +11,13 @@ public sealed interface Order {
 
   /** Connect as the named worker, and report {@code joined}. */
   record Join(
-      String worker, String subject, String lockUrl, long termMillis, String stockUrl, String item)
+      String worker,
+      String subject,
+      TrialKind kind,
+      String lockUrl,
+      long termMillis,
+      String stockUrl,
+      String item)
       implements Order {}
 
   /** Start buying, or go on after a rest. */
@@ -24,6 +31,12 @@ public sealed interface Order {
 
   /** Let the parked holder write. */
   record Proceed() implements Order {}
+
+  /** Count the latch down, and report {@code arriving} and {@code arrived}. */
+  record Arrive(String latch, int count) implements Order {}
+
+  /** Wait for the latch, and report {@code opened}. */
+  record Await(String latch, int count) implements Order {}
 
   /** Collect garbage, and report {@code heap}. */
   record Weigh() implements Order {}

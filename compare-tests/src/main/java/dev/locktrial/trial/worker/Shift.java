@@ -4,7 +4,9 @@ import dev.locktrial.Guarantees;
 import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Stock;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.Leases;
 import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.subject.TrialLock;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
@@ -47,6 +49,12 @@ final class Shift {
     stock = Stock.connect(order.stockUrl());
     // Loads the client's classes now, so that doing so cannot use up the first hold's term.
     stock.remaining(order.item());
+    TrialKind kind = order.kind();
+    if (kind != TrialKind.MUTEX
+        && lock.service().filter(service -> service.kinds().contains(kind.kind())).isEmpty()) {
+      String reason = "the subject has no lock of the kind " + kind.label();
+      report.accept(new Event.NotApplicable(System.nanoTime(), order.worker(), reason));
+    }
     Optional<Guarantees> declared = lock.guarantees();
     report.accept(
         new Event.Joined(
@@ -67,6 +75,10 @@ final class Shift {
       parking.catchNextHolder();
     } else if (next instanceof Order.Proceed) {
       parking.proceed();
+    } else if (next instanceof Order.Arrive arrive) {
+      latches().arrive(arrive);
+    } else if (next instanceof Order.Await await) {
+      latches().await(await);
     } else if (next instanceof Order.Weigh) {
       weigh();
     } else if (next instanceof Order.Leave) {
@@ -79,30 +91,51 @@ final class Shift {
 
   private void startBuyers() {
     for (int i = buyers.size(); i < BUYERS; i++) {
-      Thread buyer = new Thread(this::buyUntilLeaving, "buyer-" + i);
+      boolean second = i == 1;
+      Thread buyer = new Thread(() -> buyUntilLeaving(second), "buyer-" + i);
       buyers.add(buyer);
       buyer.start();
     }
   }
 
-  private void buyUntilLeaving() {
+  private void buyUntilLeaving(boolean second) {
     Purchase purchase = new Purchase(stock, order.item());
     while (!leaving) {
       try {
         recess.pass();
         long since = System.nanoTime();
-        lock.tryWithLock(
-            order.item(),
-            WAIT,
-            held -> {
-              String hold = order.worker() + "-" + holds.incrementAndGet();
-              new Visit(order.worker(), hold, held, parking, report).buy(purchase, since);
-            });
+        tryWithLock(second, held -> visit(held, second, purchase, since));
       } catch (Exception e) {
         report.accept(new Event.Failed(System.nanoTime(), order.worker(), e.toString()));
         LockSupport.parkNanos(REST_AFTER_FAILURE.toNanos());
       }
     }
+  }
+
+  private void tryWithLock(boolean second, Consumer<TrialLock.Held> work) throws Exception {
+    String name = order.item();
+    if (order.kind() == TrialKind.MUTEX) {
+      lock.tryWithLock(name, WAIT, work);
+    } else {
+      Leases.tryWith(
+          order.kind().lockOf(lock.service().orElseThrow(), name, second), name, WAIT, work);
+    }
+  }
+
+  private void visit(TrialLock.Held held, boolean second, Purchase purchase, long since) {
+    String hold = order.worker() + "-" + holds.incrementAndGet();
+    Visit visit = new Visit(order.worker(), hold, held, parking, report);
+    if (order.kind() == TrialKind.SEMAPHORE) {
+      visit.usePermit(since);
+    } else if (order.kind() == TrialKind.READ_WRITE && second) {
+      visit.read(since);
+    } else {
+      visit.buy(purchase, since);
+    }
+  }
+
+  private LatchCalls latches() {
+    return new LatchCalls(order.worker(), lock.service().orElseThrow(), report, () -> leaving);
   }
 
   private void weigh() {

@@ -6,6 +6,7 @@ import dev.locktrial.inventory.Counts;
 import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Receipt;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.subject.TrialLock;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,9 +45,30 @@ final class Visit {
     long acquired = System.nanoTime();
     OptionalLong token = held.token();
     Long reported = token.isPresent() ? token.getAsLong() : null;
-    report.accept(new Event.Acquired(acquired, worker, hold, reported, since, ask()));
+    stay(
+        new Event.Acquired(acquired, worker, hold, reported, since, ask()),
+        () -> reportWrites(purchase.buy(token, this::beforeWrite)));
+  }
+
+  /** A reader changes nothing. Faults are aimed at writers, so it is never parked. */
+  void read(long since) {
+    stay(
+        new Event.Acquired(System.nanoTime(), worker, hold, null, since, ask(), true, null),
+        () -> work(WORK_MILLIS, false));
+  }
+
+  /** Holders of a semaphore would oversell by design, so they only stay, long enough to meet. */
+  void usePermit(long since) {
+    stay(
+        new Event.Acquired(
+            System.nanoTime(), worker, hold, null, since, ask(), null, TrialKind.PERMITS),
+        () -> work(5 * WORK_MILLIS, true));
+  }
+
+  private void stay(Event.Acquired acquired, Runnable work) {
+    report.accept(acquired);
     try {
-      reportWrites(purchase.buy(token, this::beforeWrite));
+      work.run();
     } finally {
       long releasing = System.nanoTime();
       report.accept(new Event.Releasing(releasing, worker, hold, ask()));
@@ -55,12 +77,16 @@ final class Visit {
 
   private void beforeWrite(Counts counts) {
     read = counts;
+    work(WORK_MILLIS, true);
+  }
+
+  private void work(long millis, boolean mayPark) {
     try {
-      Thread.sleep(WORK_MILLIS);
+      Thread.sleep(millis);
       if (!look()) {
         throw new IllegalStateException("the lock was lost, so the holder did not write");
       }
-      Optional<CountDownLatch> proceed = parking.arrive();
+      Optional<CountDownLatch> proceed = mayPark ? parking.arrive() : Optional.empty();
       if (proceed.isPresent()) {
         park(proceed.get());
       }

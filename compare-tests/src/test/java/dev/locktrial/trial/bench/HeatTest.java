@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.trial.subject.TrialKind;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.HdrHistogram.Histogram;
@@ -36,6 +38,22 @@ class HeatTest {
   }
 
   @Test
+  void aSemaphoreIsCaughtOnlyIfItAdmitsTooMany() throws Exception {
+    assertThat(run(permits(TrialKind.PERMITS), TrialKind.SEMAPHORE).lostUpdates()).isZero();
+    assertThat(run(permits(TrialKind.PERMITS + 2), TrialKind.SEMAPHORE).lostUpdates()).isPositive();
+  }
+
+  private static Client permits(int count) {
+    Semaphore semaphore = new Semaphore(count);
+    return new Client(
+        name -> {
+          semaphore.acquire();
+          return semaphore::release;
+        },
+        () -> {});
+  }
+
+  @Test
   void fairnessFallsToOneOverNWhenOneClientHasEverything() {
     assertThat(fairness(5L, 5L, 5L, 5L)).isCloseTo(1, within(1e-9));
     assertThat(fairness(20L, 0L, 0L, 0L)).isCloseTo(0.25, within(1e-9));
@@ -46,9 +64,13 @@ class HeatTest {
   }
 
   private static Heat.Sample run(Client client) throws Exception {
+    return run(client, TrialKind.MUTEX);
+  }
+
+  private static Heat.Sample run(Client client, TrialKind kind) throws Exception {
     try (Cluster redis = Clusters.redis();
         Counter counter = new Counter.OnRedis(redis.primary().address())) {
-      return new Heat(CONTENDED, "test", counter)
+      return new Heat(CONTENDED, kind, "test", counter)
           .run(Collections.nCopies(2, client), Duration.ZERO, Duration.ofMillis(500));
     }
   }

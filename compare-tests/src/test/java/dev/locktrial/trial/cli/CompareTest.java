@@ -32,6 +32,8 @@ class CompareTest {
           --subject redis                | the options are --classpath, --duration, --faults,
           --faults random --duration 10  | is not a duration such as
           --duration 10m                 | applies only to --faults random
+          --kind fare                    | Unknown kind 'fare'; the kinds are mutex, fair,
+          --kind latch --faults failover | takes only the faults
           --term 10ms                    | from 1s to 10m
           --workers 1                    | from 2 to
           --redlock-nodes 2              | from 3 to

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class FullMatrixTest extends MatrixTest {
   @Override
   List<Cell> matrix() {
-    return Cell.matrix(Subjects.all(), Faults.SCRIPTED, Deployment.USUAL);
+    return Cell.matrix(Subjects.all(), Faults.SCRIPTED, TrialKind.MUTEX, Deployment.USUAL);
   }
 
   @Test

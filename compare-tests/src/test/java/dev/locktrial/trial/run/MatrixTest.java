@@ -9,6 +9,7 @@ import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialKind;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ class MatrixTest {
   Results results;
 
   List<Cell> matrix() {
-    return Cell.matrix(Subjects.usual(), Faults.USUAL, Deployment.USUAL);
+    return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL);
   }
 
   @BeforeAll

@@ -14,6 +14,7 @@ import dev.locktrial.trial.subject.OwnLocks;
 import dev.locktrial.trial.subject.Servers;
 import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.subject.TrialLock;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -119,7 +120,7 @@ class TrialTest {
   static Judgement run(Subject subject, Fault fault, Path folder) throws Exception {
     Trial trial =
         new Trial(
-            List.of(new Cell(subject, fault, Deployment.USUAL)),
+            List.of(new Cell(subject, fault, TrialKind.MUTEX, Deployment.USUAL)),
             new ResultsFolder(folder),
             1,
             System.out::println);

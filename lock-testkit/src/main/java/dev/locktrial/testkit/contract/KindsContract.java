@@ -246,7 +246,8 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @Test
+  @ResourceLock(Scenario.PROCESS)
   protected void aLongLineOfWaitersTimesOutAsBusyAndCancelledOnesLeakNothing() {
     try (LockService a = service(Kind.FAIR_MUTEX);
         LockService b = rivalOf(a)) {
@@ -261,6 +262,12 @@ public abstract class KindsContract {
         assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockTimeoutException.class);
       }
       patient.forEach(waiter -> waiter.cancel(false));
+      Stream.generate(() -> b.fairMutex(name).acquireAsync(Duration.ZERO))
+          .limit(2000)
+          .toList()
+          .forEach(
+              waiter ->
+                  assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockTimeoutException.class));
       held.close();
       a.mutex(name).acquire(TERM.dividedBy(2)).close();
     }

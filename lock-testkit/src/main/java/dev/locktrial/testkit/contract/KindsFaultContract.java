@@ -3,18 +3,26 @@ package dev.locktrial.testkit.contract;
 import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static dev.locktrial.testkit.contract.Locks.TERM;
 import static dev.locktrial.testkit.contract.Locks.newName;
+import static dev.locktrial.testkit.contract.Locks.since;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.locktrial.DistributedLock;
+import dev.locktrial.DistributedReadWriteLock;
 import dev.locktrial.Kind;
 import dev.locktrial.Lease;
+import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockService;
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Route;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -107,6 +115,49 @@ public abstract class KindsFaultContract extends KindsContract {
       a.latch(name, 5).countDown();
 
       assertThat(b.latch(name, 5).count()).isEqualTo(3);
+    }
+  }
+
+  @Scenario
+  protected void aDowngradeThatOutlastsItsWriteLeaseFails() {
+    try (LockService b = service(Kind.READ_WRITE_LOCK);
+        Route route = cluster.openRoute();
+        LockService a = Locks.ready(lockUrl(route.url()))) {
+      String name = newName();
+      DistributedReadWriteLock lock = a.readWriteLock(name);
+      List<Throwable> downgrade = new ArrayList<>();
+      DistributedLock.Work<Boolean, RuntimeException> work =
+          writing -> {
+            route.cut();
+            b.readWriteLock(name)
+                .write()
+                .acquireAsync(PATIENCE)
+                .thenApply(Locks::tokenOf)
+                .thenRun(route::heal);
+            return downgrade.add(catchThrowable(() -> lock.read().acquire(PATIENCE)));
+          };
+
+      assertThatThrownBy(() -> lock.write().withLock(PATIENCE, work))
+          .isInstanceOf(LeaseLostException.class);
+      assertThat(downgrade).singleElement().isInstanceOf(LeaseLostException.class);
+    }
+  }
+
+  @Scenario
+  protected void aMultiLockEndsOnTimeThoughTheStoreGoesSilentBetweenItsNames() {
+    try (LockService b = service(Kind.MULTI_LOCK);
+        Route route = cluster.openRoute();
+        LockService a = Locks.ready(lockUrl(route.url()))) {
+      String[] names = Stream.generate(Locks::newName).limit(1000).toArray(String[]::new);
+      DistributedLock all = a.multiLock(names);
+      long start = System.nanoTime();
+      CompletableFuture<Lease> lease = all.acquireAsync(Duration.ofMillis(600));
+      route.blackHole();
+
+      assertThatThrownBy(lease::join).hasCauseInstanceOf(LockUnavailableException.class);
+      assertThat(since(start)).isLessThan(Duration.ofMillis(1300));
+      route.heal();
+      take(b, Collections.min(List.of(names))).close();
     }
   }
 
