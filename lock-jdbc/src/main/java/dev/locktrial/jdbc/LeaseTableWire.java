@@ -5,19 +5,12 @@ import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.StoreContext;
-import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
@@ -42,8 +35,7 @@ final class LeaseTableWire implements Lane.Wire<Request> {
     this.sitOutMillis = sitOut.toMillis();
     this.keepMillis = context.keepLatches().toMillis();
     this.call =
-        schema.qualify(
-            "call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, ?, null, null, null, null)");
+        schema.qualify("call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, ?, null, null)");
     // A commit whose wait for a synchronous standby was cancelled succeeds with a warning.
     session.failOnWarnings();
   }
@@ -76,36 +68,25 @@ final class LeaseTableWire implements Lane.Wire<Request> {
 
   private static List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
     Duration sitOut = Duration.ofMillis(row.getLong(1));
-    Set<Object> held = new HashSet<>(elements(row, 2));
-    Map<Object, Object> admissions = new HashMap<>();
-    Iterator<Object> results = elements(row, 4).iterator();
-    elements(row, 3).forEach(id -> admissions.put(id, results.next()));
     List<Reply> replies = new ArrayList<>(batch.size());
+    Long[] results = batch.isEmpty() ? new Long[0] : (Long[]) row.getArray(2).getArray();
     for (Request request : batch) {
+      long result = results[replies.size()];
       replies.add(
           switch (request.operation()) {
-            case RENEW, RELEASE -> Reply.Found.of(held.contains(request.claim().id()));
+            case RENEW, RELEASE -> Reply.Found.of(result > 0);
             case QUEUE, TRY ->
                 sitOut.isZero()
-                    ? Reply.ofAdmission(result(admissions, request))
+                    ? Reply.ofAdmission(result)
                     : StoreContext.sittingOut("PostgreSQL", sitOut);
-            case ARRIVE, COUNT -> Reply.ofTally(result(admissions, request));
+            case ARRIVE, COUNT -> Reply.ofTally(result);
           });
     }
     return replies;
   }
 
-  private static long result(Map<Object, Object> admissions, Request request) {
-    return (Long) Objects.requireNonNull(admissions.get(request.claim().id()));
-  }
-
   private static String modeAndSponsor(Claim claim) {
     return claim.mode().code() + (claim.sponsor() == null ? "" : " " + claim.sponsor());
-  }
-
-  private static List<Object> elements(ResultSet row, int column) throws SQLException {
-    Array array = row.getArray(column);
-    return array == null ? List.of() : Arrays.asList((Object[]) array.getArray());
   }
 
   private static String[] column(List<Request> batch, Function<Request, String> field) {

@@ -199,7 +199,7 @@ begin
   -- short holds leave behind.
   create function ${schema}.locktrial_batch(
     term interval, sit_out interval, verbs text[], keys text[], ids text[], modes text[], stamps bigint[],
-    out sitting_out_ms bigint, out held_ids text[], out asking_ids text[], out admissions bigint[])
+    out sitting_out_ms bigint, out results bigint[])
   language plpgsql
   set enable_seqscan = off set enable_bitmapscan = off set enable_hashjoin = off
   set enable_mergejoin = off set plan_cache_mode = force_generic_plan set jit = off
@@ -210,7 +210,9 @@ begin
     base bigint;
     awaited text[];
     lock_key text;
-    asks boolean := verbs && '{QUEUE,TRY}';
+    result bigint;
+    drawn bigint;
+    has_others boolean;
     ignored boolean;
   begin
     -- Locks are taken in one order, so batches never deadlock.
@@ -222,44 +224,6 @@ begin
     end if;
     moment := clock_timestamp();
 
-    if 'RELEASE' = any (verbs) then
-      with gone as (
-        delete from ${schema}.locktrial_claim c
-        using unnest(verbs, keys, ids) r (verb, key, id)
-        where r.verb = 'RELEASE' and c.key = r.key and c.id = r.id
-        returning c.id, c.key, c.token is not null and c.expires_at > moment as held)
-      select array_agg(id) filter (where held),
-             array_agg(distinct key) filter (where exists (
-               select from ${schema}.locktrial_claim c where c.key = gone.key and c.id <> gone.id offset 0))
-      into held_ids, awaited from gone;
-    end if;
-
-    if 'RENEW' = any (verbs) then
-      with renewed as (
-        update ${schema}.locktrial_claim c set expires_at = moment + term
-        from unnest(verbs, keys, ids) r (verb, key, id)
-        where r.verb = 'RENEW' and c.key = r.key and c.id = r.id
-          and c.token is not null and c.expires_at > moment
-        returning c.id)
-      select held_ids || array_agg(id) into held_ids from renewed;
-    end if;
-
-    if verbs && '{ARRIVE,COUNT}' then
-      for i in 1 .. cardinality(verbs) loop
-        continue when verbs[i] not in ('ARRIVE', 'COUNT');
-        asking_ids := asking_ids || ids[i];
-        admissions := admissions || ${schema}.locktrial_tally(
-          keys[i], ids[i], modes[i], verbs[i] = 'ARRIVE', stamps[i] * interval '1 ms', moment);
-        if verbs[i] = 'ARRIVE' and admissions[cardinality(admissions)] = 1 then
-          awaited := awaited || keys[i];
-        end if;
-      end loop;
-    end if;
-
-    if not asks and awaited is null and cardinality(verbs) > 0 then
-      return;
-    end if;
-
     select since, token_base into began, base from ${schema}.locktrial_epoch where only_row;
     if not found then
       perform ${schema}.locktrial_begin_epoch(moment);
@@ -269,35 +233,50 @@ begin
       sitting_out_ms := ceil(extract(epoch from began + sit_out - moment) * 1000);
     end if;
 
+    -- A statement for each request. One for the whole batch takes longer to start than these to run.
+    for i in 1 .. cardinality(verbs) loop
+      lock_key := keys[i];
+      case verbs[i]
+      when 'RELEASE' then
+        delete from ${schema}.locktrial_claim gone where key = lock_key and id = ids[i]
+        returning (token is not null and expires_at > moment)::integer,
+                  exists (select from ${schema}.locktrial_claim where key = lock_key and id <> gone.id)
+        into result, has_others;
+        if has_others and (lock_key = any (awaited)) is not true then
+          awaited := awaited || lock_key;
+        end if;
+      when 'QUEUE', 'TRY' then
+        result := null;
+        -- Most locks have no row, and so nothing to decide.
+        if sitting_out_ms is null and modes[i] = 'x' then
+          drawn := nextval('${schema}.locktrial_sequence');
+          insert into ${schema}.locktrial_claim
+          select lock_key, ids[i], 'x', drawn, base + drawn, 0, moment, moment + term
+          where not exists (select from ${schema}.locktrial_claim where key = lock_key)
+          returning token into result;
+        end if;
+        if result is null then
+          result := ${schema}.locktrial_admit(
+            lock_key, ids[i], split_part(modes[i], ' ', 1), split_part(modes[i], ' ', 2), stamps[i],
+            verbs[i] = 'QUEUE', moment, term, base, sitting_out_ms is null);
+        end if;
+      when 'RENEW' then
+        update ${schema}.locktrial_claim set expires_at = moment + term
+        where key = lock_key and id = ids[i] and token is not null and expires_at > moment;
+        result := found::integer;
+      else
+        result := ${schema}.locktrial_tally(
+          lock_key, ids[i], modes[i], verbs[i] = 'ARRIVE', stamps[i] * interval '1 ms', moment);
+        if verbs[i] = 'ARRIVE' and result = 1 then
+          awaited := awaited || lock_key;
+        end if;
+      end case;
+      results[i] := coalesce(result, 0);
+    end loop;
+
     if awaited is not null then
       foreach lock_key in array awaited loop
         ignored := ${schema}.locktrial_call_next(lock_key, moment, base, sitting_out_ms is null);
-      end loop;
-    end if;
-
-    if asks and sitting_out_ms is null then
-      -- Locks that have no row, as most do, are granted in one statement.
-      with granted as (
-        insert into ${schema}.locktrial_claim
-        select key, id, mode, drawn, base + drawn, 0, moment, moment + term
-        from (select distinct on (r.key) r.*, nextval('${schema}.locktrial_sequence') as drawn
-              from unnest(verbs, keys, ids, modes) with ordinality r (verb, key, id, mode, n)
-              where r.verb in ('QUEUE', 'TRY') and r.mode not like 'l%' and r.mode not like '% %'
-                and not exists (select from ${schema}.locktrial_claim c where c.key = r.key)
-              order by r.key, r.n) free
-        returning id, token)
-      select asking_ids || array_agg(id), admissions || array_agg(token)
-      into asking_ids, admissions from granted;
-    end if;
-
-    if asks then
-      for i in 1 .. cardinality(verbs) loop
-        if verbs[i] in ('QUEUE', 'TRY') and (ids[i] = any (asking_ids)) is not true then
-          asking_ids := asking_ids || ids[i];
-          admissions := admissions || ${schema}.locktrial_admit(
-            keys[i], ids[i], split_part(modes[i], ' ', 1), split_part(modes[i], ' ', 2), stamps[i],
-            verbs[i] = 'QUEUE', moment, term, base, sitting_out_ms is null);
-        end if;
       end loop;
     end if;
 
@@ -316,7 +295,7 @@ begin
   create procedure ${schema}.locktrial_apply(
     service text, term_ms bigint, sit_out_ms bigint, patience_ms bigint,
     verbs text[], keys text[], ids text[], modes text[], stamps bigint[],
-    inout sitting_out_ms bigint, inout held_ids text[], inout asking_ids text[], inout admissions bigint[])
+    inout sitting_out_ms bigint, inout results bigint[])
   language plpgsql as $$
   declare
     result record;
@@ -336,11 +315,9 @@ begin
     result := ${schema}.locktrial_batch(
       term_ms * interval '1 ms', sit_out_ms * interval '1 ms', verbs, keys, ids, modes, stamps);
     sitting_out_ms := result.sitting_out_ms;
-    held_ids := result.held_ids;
-    asking_ids := result.asking_ids;
-    admissions := result.admissions;
+    results := result.results;
     -- Only places in line have changed. A waiter whose place is lost in a crash just asks again.
-    if verbs <@ '{QUEUE,TRY}' and 0 >= all (admissions) then
+    if verbs <@ '{QUEUE,TRY}' and 0 >= all (results) then
       ignored := set_config('synchronous_commit', 'off', true);
     end if;
     commit;

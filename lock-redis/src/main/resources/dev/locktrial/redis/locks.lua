@@ -28,6 +28,9 @@ local messages = {}
 
 local function count_replicas(info)
   local count = 0
+  if string.find(info, 'connected_slaves:0', 1, true) then
+    return count
+  end
   -- A backup tool that reads the replication stream announces no port and acknowledges nothing.
   for _ in string.gmatch(info, '\nslave%d+:ip=[^,]*,port=[1-9]') do
     count = count + 1
@@ -65,8 +68,7 @@ local function inspect()
   end
   attached = count_replicas(info)
   seen = tonumber(seen) or 0
-  local current = string.match(info, 'master_replid:(%x+)')
-  if epoch ~= current then
+  if not (epoch and string.find(info, 'master_replid:' .. epoch .. '\r', 1, true)) then
     -- The old master can grant for as long as it keeps half of its replicas, so the sit-out starts
     -- only once enough of them have moved here.
     local must_move = math.floor((replicas_are_fixed and replicas or math.max(replicas, seen)) / 2)
@@ -77,8 +79,8 @@ local function inspect()
     since, seen = takeover_time(info, last), attached
     -- Fewer than a million grants are made in a second, so the clock is ahead of any lost counter.
     sequence = math.max(sequence, micros)
-    redis.call('HSET', KEYS[1], 'format', FORMAT, 'epoch', current, 'since', since,
-      'replicas', seen, 'sequence', sequence)
+    redis.call('HSET', KEYS[1], 'format', FORMAT, 'epoch', string.match(info, 'master_replid:(%x+)'),
+      'since', since, 'replicas', seen, 'sequence', sequence)
   elseif attached > seen then
     seen = attached
     redis.call('HSET', KEYS[1], 'replicas', seen)
