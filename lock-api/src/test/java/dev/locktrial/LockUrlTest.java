@@ -39,7 +39,7 @@ class LockUrlTest {
       delimiter = '|',
       value = {
         "mongo://localhost | Unknown lock URL scheme 'mongo'. Valid schemes: memory",
-        "memory:?leese=1s | Unknown option 'leese' for memory. Valid options: lease",
+        "memory:?leese=1s | Unknown option 'leese' for memory. Valid options: keepLatches, lease",
         "memory:?lease=10 | lease must be a whole number and a unit",
         "memory:?lease=0s | lease must be from 100ms to 24h",
         "memory:?lease=1s&lease=2s | lease is given twice",

@@ -232,14 +232,17 @@ final class Gate implements Waiter.Place {
 
   private void admit(Waiter waiter, Grant held) {
     GrantLease sponsor = target.sponsor();
-    if (sponsor != null && !sponsor.isLive()) {
+    if (gates.isClosed()) {
+      // Closing releases other gates' grants first, and one of those may have made room for this.
+      settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+    } else if (sponsor != null && !sponsor.isLive()) {
       // Another writer may have come in between, so this would be no downgrade.
       settle(waiter, new Outcome.Lost(sponsor));
-      return;
+    } else {
+      GrantLease lease = new GrantLease(this, held, waiter.thread);
+      holders.add(lease);
+      settle(waiter, new Outcome.Admitted(lease));
     }
-    GrantLease lease = new GrantLease(this, held, waiter.thread);
-    holders.add(lease);
-    settle(waiter, new Outcome.Admitted(lease));
   }
 
   private void pursueGrant(OptionalLong callerWaitsUntil) {

@@ -147,7 +147,7 @@ class SchemaTest {
   private static long queueInSwept(String claim) {
     return Sql.on(POSTGRES)
         .queryForObject(
-            "select admissions[1] from swept.locktrial_batch('1 min', '0', '{QUEUE}', '{phone}', array[?], '{x}', '{0}')",
+            "select results[1] from swept.locktrial_batch('1 min', '0', '{QUEUE}', '{phone}', array[?], '{x}', '{0}')",
             Long.class, claim);
   }
 

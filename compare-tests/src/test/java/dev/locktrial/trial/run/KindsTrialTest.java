@@ -27,6 +27,8 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -112,19 +114,21 @@ class KindsTrialTest {
 
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MUTEX")
-  void eachKindSurvivesACrashAndAPauseOnPostgres(TrialKind kind) throws Exception {
-    assertSurvives(List.of(TrialTest.subject("postgres")), kind);
+  @Execution(ExecutionMode.CONCURRENT)
+  void eachKindSurvivesACrashOnPostgres(TrialKind kind) throws Exception {
+    assertSurvives(List.of(TrialTest.subject("postgres")), KindScripts.FAULTS.subList(1, 2), kind);
   }
 
   @Tag("long")
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MUTEX")
   void eachKindSurvivesACrashAndAPauseOnEveryBackendThatHasIt(TrialKind kind) throws Exception {
-    assertSurvives(Subjects.backends(), kind);
+    assertSurvives(Subjects.backends(), KindScripts.FAULTS, kind);
   }
 
-  private void assertSurvives(List<Subject> subjects, TrialKind kind) throws Exception {
-    for (CellResult cell : run(subjects, KindScripts.FAULTS, kind)) {
+  private void assertSurvives(List<Subject> subjects, List<Fault> faults, TrialKind kind)
+      throws Exception {
+    for (CellResult cell : run(subjects, faults, kind)) {
       assertThat(cell.judgement().verdict())
           .as("%s", cell.judgement())
           .isEqualTo(expected(cell, kind));
