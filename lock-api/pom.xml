@@ -11,6 +11,10 @@
   <artifactId>lock-api</artifactId>
   <description>The lock API, the backend SPI and the engine that all backends share.</description>
 
+  <properties>
+    <module.name>dev.locktrial</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>

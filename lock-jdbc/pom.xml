@@ -11,6 +11,10 @@
   <artifactId>lock-jdbc</artifactId>
   <description>The postgres and postgres-advisory backends, and the fence guard for SQL.</description>
 
+  <properties>
+    <module.name>dev.locktrial.jdbc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.locktrial</groupId>

@@ -11,6 +11,10 @@
   <artifactId>lock-redis</artifactId>
   <description>The redis, redlock and redisson backends, and the fence guard for Redis.</description>
 
+  <properties>
+    <module.name>dev.locktrial.redis</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.locktrial</groupId>

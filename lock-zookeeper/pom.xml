@@ -11,6 +11,10 @@
   <artifactId>lock-zookeeper</artifactId>
   <description>The zookeeper backend.</description>
 
+  <properties>
+    <module.name>dev.locktrial.zookeeper</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.locktrial</groupId>
@@ -19,6 +23,11 @@
     <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-recipes</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Named here so that users get this version too, and not the Logback that it brings. -->
+      <groupId>org.apache.zookeeper</groupId>
+      <artifactId>zookeeper</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>

@@ -2,7 +2,9 @@ package dev.locktrial;
 
 import dev.locktrial.engine.Engine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -99,6 +101,8 @@ public interface LockService extends AutoCloseable {
     private final String url;
     private final Map<String, String> options = new LinkedHashMap<>();
 
+    private final List<LockListener> listeners = new ArrayList<>();
+
     private Builder(String url) {
       this.url = Objects.requireNonNull(url, "url");
     }
@@ -114,9 +118,15 @@ public interface LockService extends AutoCloseable {
       return this;
     }
 
+    /** Adds one who hears of each wait, hold and loss. */
+    public Builder listener(LockListener listener) {
+      listeners.add(Objects.requireNonNull(listener, "listener"));
+      return this;
+    }
+
     /** Connects, and fails as {@link LockService#connect} does. */
     public LockService build() {
-      return Engine.connect(url, options);
+      return Engine.connect(url, options, listeners);
     }
   }
 }

@@ -5,23 +5,23 @@ import dev.locktrial.DistributedReadWriteLock;
 import dev.locktrial.Guarantees;
 import dev.locktrial.Kind;
 import dev.locktrial.Latch;
+import dev.locktrial.LockListener;
 import dev.locktrial.LockService;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.ServiceIds;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Threads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,29 +42,37 @@ public final class Engine implements LockService {
   private final Set<Kind> kinds;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Engine(Backend backend, LockUrl url, Threads threads, Scheduler scheduler, Runnable stopTimer) {
+  Engine(
+      Backend backend,
+      LockUrl url,
+      Threads threads,
+      Scheduler scheduler,
+      Runnable stopTimer,
+      Usage usage) {
     this.threads = threads;
     this.stopTimer = stopTimer;
     this.callbacks = new Callbacks(threads, scheduler);
     ClaimDirectory directory = new ClaimDirectory();
     StoreContext context =
-        new StoreContext(url, newServiceId(), term(url), directory, scheduler, threads);
+        new StoreContext(url, ServiceIds.next(), term(url), directory, scheduler, threads);
     // Read now, so that a bad value fails the connection and not the first latch.
     context.keepLatches();
     this.kinds = Collections.unmodifiableSet(EnumSet.copyOf(backend.kinds()));
     this.line = new StoreLine(backend.open(context), context);
-    this.gates = new Gates(line, directory, callbacks);
+    this.gates = new Gates(line, directory, callbacks, usage);
     this.latches = new Latches(gates, holds);
   }
 
   /** Does the work of {@link LockService#connect}. */
-  public static LockService connect(String text, Map<String, String> options) {
+  public static LockService connect(
+      String text, Map<String, String> options, List<LockListener> listeners) {
     LockUrl url = new LockUrl(text, options);
     Backend backend = Backends.serving(url);
     Threads threads = new Threads();
     SystemScheduler scheduler = new SystemScheduler(threads);
     try {
-      return new Engine(backend, url, threads, scheduler, scheduler::stop);
+      return new Engine(
+          backend, url, threads, scheduler, scheduler::stop, new Usage(listeners, scheduler::now));
     } catch (RuntimeException e) {
       scheduler.stop();
       throw e;
@@ -188,17 +196,11 @@ public final class Engine implements LockService {
     }
   }
 
-  private static Duration term(LockUrl url) {
+  static Duration term(LockUrl url) {
     Duration term = url.duration("lease").orElse(StoreContext.DEFAULT_TERM);
     if (term.compareTo(SHORTEST_TERM) < 0 || term.compareTo(LONGEST_TERM) > 0) {
       throw new IllegalArgumentException("The option lease must be from 100ms to 24h");
     }
     return term;
-  }
-
-  private static String newServiceId() {
-    UUID random = UUID.randomUUID();
-    return HexFormat.of().toHexDigits(random.getMostSignificantBits())
-        + HexFormat.of().toHexDigits((int) random.getLeastSignificantBits());
   }
 }

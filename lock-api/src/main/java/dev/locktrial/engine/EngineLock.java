@@ -126,6 +126,13 @@ final class EngineLock implements DistributedLock {
   }
 
   private Wait enter(List<Target> wanted, Duration wait, @Nullable Thread thread) {
+    long since = gates.usage.now();
+    Wait waiting = startWaiting(wanted, wait, thread);
+    gates.usage.follow(wanted.get(0), since, waiting);
+    return waiting;
+  }
+
+  private Wait startWaiting(List<Target> wanted, Duration wait, @Nullable Thread thread) {
     if (wanted.size() > 1) {
       return MultiWait.start(gates, wanted, wait, thread);
     }

@@ -56,6 +56,10 @@ final class Gate implements Waiter.Place {
     return gates.callbacks;
   }
 
+  Usage usage() {
+    return gates.usage;
+  }
+
   long now() {
     return line.now();
   }
@@ -291,9 +295,7 @@ final class Gate implements Waiter.Place {
     if (won != null && won.reply() instanceof Reply.Granted granted) {
       asked.stopResting();
       bid = null;
-      grant =
-          new Grant(
-              asked.claim, granted.sequence(), won.sentAt(), target.lifetime(), line, this::lost);
+      grant = new Grant(asked.claim, granted, won.sentAt(), target.lifetime(), line, this::lost);
     }
     return bid == null;
   }

@@ -16,6 +16,7 @@ final class Gates {
   final StoreLine line;
   final ClaimDirectory directory;
   final Callbacks callbacks;
+  final Usage usage;
 
   /** By {@link Target#id}: where newcomers go. */
   private final Map<String, Gate> open = new ConcurrentHashMap<>();
@@ -27,7 +28,8 @@ final class Gates {
 
   private volatile boolean closed;
 
-  Gates(StoreLine line, ClaimDirectory directory, Callbacks callbacks) {
+  Gates(StoreLine line, ClaimDirectory directory, Callbacks callbacks, Usage usage) {
+    this.usage = usage;
     this.line = line;
     this.directory = directory;
     this.callbacks = callbacks;

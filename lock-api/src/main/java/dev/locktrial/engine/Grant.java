@@ -12,10 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A granted claim: how long it is valid, its renewal, and its loss. Thread-safe. */
 final class Grant {
-  /** A token is the store's sequence, then this many bits that count local hand-offs. */
-  private static final int HAND_OFF_BITS = 10;
-
-  static final int MOST_LEASES = 1 << HAND_OFF_BITS;
+  static final int MOST_LEASES = 1 << Reply.Granted.HAND_OFF_BITS;
 
   /** How long threads of this service may pass a grant around before the next service's turn. */
   private static final long SLICE = Duration.ofMillis(10).toNanos();
@@ -40,7 +37,7 @@ final class Grant {
 
   Grant(
       Claim claim,
-      long sequence,
+      Reply.Granted granted,
       long sentAt,
       @Nullable Duration lifetime,
       StoreLine line,
@@ -49,7 +46,7 @@ final class Grant {
     this.claim = claim;
     this.line = line;
     this.whenLost = whenLost;
-    this.firstToken = Math.multiplyExact(sequence, 1L << HAND_OFF_BITS);
+    this.firstToken = granted.firstToken();
     this.grantedAt = line.now();
     extend(sentAt);
   }

@@ -24,6 +24,7 @@ final class GrantLease implements EngineLease {
   private final Gate gate;
   private final Grant grant;
   private final long token;
+  private final long since;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile State state = State.HELD;
   private @Nullable List<Runnable> listeners;
@@ -32,6 +33,7 @@ final class GrantLease implements EngineLease {
     this.gate = gate;
     this.grant = grant;
     this.taker = taker;
+    this.since = gate.usage().now();
     long own = grant.nextToken();
     // A new token could pass that of a writer who is already in line, and so fence it out.
     GrantLease sponsor = gate.target.sponsor();
@@ -86,7 +88,7 @@ final class GrantLease implements EngineLease {
     if (closed.getAndSet(true)) {
       return () -> {};
     }
-    end(grant.isValid() ? State.RELEASED : State.LOST);
+    endHold(grant.isValid() ? State.RELEASED : State.LOST);
     if (state == State.LOST) {
       // The store is probably out of reach, and there is no hold left for it to confirm.
       gate.leave(this, grant, OptionalLong.empty());
@@ -99,6 +101,7 @@ final class GrantLease implements EngineLease {
     Leaving leaving = despiteInterrupt(() -> gate.leave(this, grant, callerWaitsUntil));
     return () -> {
       if (despiteInterrupt(() -> leaving.findsGrantGone(until))) {
+        gate.usage().lost(gate.target);
         throw lost();
       }
     };
@@ -143,7 +146,7 @@ final class GrantLease implements EngineLease {
   }
 
   void markLost() {
-    end(State.LOST);
+    endHold(State.LOST);
   }
 
   LeaseLostException lost() {
@@ -168,11 +171,21 @@ final class GrantLease implements EngineLease {
     }
   }
 
-  private void end(State ending) {
+  private void endHold(State ending) {
+    if (end(ending)) {
+      gate.usage().held(gate.target, since);
+      if (ending == State.LOST) {
+        gate.usage().lost(gate.target);
+      }
+    }
+  }
+
+  /** Returns whether this call was the one that ended it. */
+  private boolean end(State ending) {
     List<Runnable> waiting;
     synchronized (this) {
       if (state != State.HELD) {
-        return;
+        return false;
       }
       state = ending;
       waiting = listeners;
@@ -181,5 +194,6 @@ final class GrantLease implements EngineLease {
     if (ending == State.LOST && waiting != null) {
       waiting.forEach(gate.callbacks()::reportLoss);
     }
+    return true;
   }
 }

@@ -18,9 +18,9 @@ record LockName(String text, String key) {
     return new LockName(name, Keys.of(name));
   }
 
-  /** The name among locks of another kind. No key of a mutex ends in {@code #} and a word. */
+  /** The name among locks of another kind. */
   LockName among(String kind) {
-    return new LockName(text, key + "#" + kind);
+    return new LockName(text, key + kind);
   }
 
   /** The name for a message: quoted, short, and unable to start a new line in a log. */

@@ -1,5 +1,6 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Mode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +24,16 @@ record Target(
   }
 
   static Target write(String name) {
-    return exclusive(LockName.of(name).among("rw"), Mode.WRITE);
+    return exclusive(LockName.of(name).among(Keys.READ_WRITE), Mode.WRITE);
   }
 
   static Target permit(String name, int permits, @Nullable Duration lifetime) {
     return shared(
-        LockName.of(name).among("permits"), new Mode(Mode.Rule.PERMIT, permits), lifetime);
+        LockName.of(name).among(Keys.PERMITS), new Mode(Mode.Rule.PERMIT, permits), lifetime);
   }
 
   static Target latch(String name, int count) {
-    return shared(LockName.of(name).among("latch"), new Mode(Mode.Rule.LATCH, count), null);
+    return shared(LockName.of(name).among(Keys.LATCH), new Mode(Mode.Rule.LATCH, count), null);
   }
 
   static Target read(LockName name) {

@@ -20,6 +20,8 @@ final class Waiter implements Wait {
   /** Long enough to be for ever, and short enough for arithmetic in nanoseconds. */
   static final Duration FOR_EVER = Duration.ofDays(36_500);
 
+  static final String CANCELLED = "the wait was cancelled";
+
   final long since;
 
   /** When the wait ends. The waiter is then overdue, and is owed a last answer from the store. */
@@ -83,7 +85,7 @@ final class Waiter implements Wait {
   }
 
   Outcome cancelled() {
-    return new Outcome.Unavailable(name, "the wait was cancelled", null);
+    return new Outcome.Unavailable(name, CANCELLED, null);
   }
 
   Duration length() {

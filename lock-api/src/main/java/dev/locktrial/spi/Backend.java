@@ -1,7 +1,10 @@
 package dev.locktrial.spi;
 
 import dev.locktrial.Kind;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Finding;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** A kind of lock store, found with {@link java.util.ServiceLoader}. */
@@ -24,4 +27,14 @@ public interface Backend {
    * @throws dev.locktrial.LockUnavailableException if the store is unreachable or unfit
    */
   Store open(StoreContext context);
+
+  /** Reads the claims on every lock, or on those of one name, in line. It must write nothing. */
+  default List<Claimant> claimants(StoreContext context, Optional<String> name) throws Exception {
+    throw new UnsupportedOperationException(context.url() + " has no servers to ask for holders");
+  }
+
+  /** Reads and judges the servers' settings. It must write nothing. */
+  default List<Finding> diagnose(StoreContext context) throws Exception {
+    throw new UnsupportedOperationException(context.url() + " has no servers to examine");
+  }
 }

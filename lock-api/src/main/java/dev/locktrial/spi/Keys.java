@@ -5,12 +5,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Turns a lock name into a key that every store takes as it is. Stores hold these keys, so the
  * mapping must never change.
  */
 public final class Keys {
+  /** What follows the key of a read-write lock. No key of a mutex ends in {@code #} and a word. */
+  public static final String READ_WRITE = "#rw";
+
+  /** What follows the key of a semaphore. */
+  public static final String PERMITS = "#permits";
+
+  /** What follows the key of a latch. */
+  public static final String LATCH = "#latch";
+
+  private static final Pattern KIND =
+      Pattern.compile("(" + String.join("|", READ_WRITE, PERMITS, LATCH) + ")$");
+  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{4})");
   private static final int MAX_LENGTH = 200;
   private static final int KEPT_PREFIX = 100;
 
@@ -34,6 +49,22 @@ public final class Keys {
     return key.length() <= MAX_LENGTH
         ? key.toString()
         : key.substring(0, KEPT_PREFIX) + "#" + HexFormat.of().formatHex(sha256(key.toString()));
+  }
+
+  /** The keys of the mutex and of every other kind of lock with that name. */
+  public static List<String> ofEveryKind(String name) {
+    String key = of(name);
+    return List.of(key, key + READ_WRITE, key + PERMITS, key + LATCH);
+  }
+
+  /** The name behind a key, as far as the key has it. */
+  public static String nameOf(String key) {
+    return ESCAPE
+        .matcher(KIND.matcher(key).replaceFirst(""))
+        .replaceAll(
+            escape ->
+                Matcher.quoteReplacement(
+                    Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
   }
 
   /** The SHA-256 of the text's UTF-8 form. */

@@ -37,6 +37,16 @@ public record Mode(Rule rule, int count) {
     };
   }
 
+  /** Reads a {@link #code}. The three modes that admit one holder share theirs. */
+  public static Mode ofCode(String code) {
+    return switch (code.charAt(0)) {
+      case 'r' -> READ;
+      case 'p' -> new Mode(Rule.PERMIT, Integer.parseInt(code.substring(1)));
+      case 'l' -> new Mode(Rule.LATCH, Integer.parseInt(code.substring(1)));
+      default -> EXCLUSIVE;
+    };
+  }
+
   /** Whether a claim ahead with that code counts against this one. {@link #count} keep it out. */
   public boolean waitsFor(String code) {
     return rule != Rule.READ || !code.equals(READ.code());

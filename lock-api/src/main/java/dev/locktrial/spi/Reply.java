@@ -25,7 +25,14 @@ public sealed interface Reply {
    *
    * @param sequence positive, below 2^53, and larger than in any grant that this one waited for
    */
-  record Granted(long sequence) implements Reply {}
+  record Granted(long sequence) implements Reply {
+    /** A token is the sequence, then this many bits that count local hand-offs. */
+    public static final int HAND_OFF_BITS = 10;
+
+    public long firstToken() {
+      return Math.multiplyExact(sequence, 1L << HAND_OFF_BITS);
+    }
+  }
 
   /**
    * Someone else holds the lock or is ahead in its queue.

@@ -10,6 +10,7 @@ import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
 import dev.locktrial.spi.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -22,7 +23,13 @@ abstract class EngineFixture {
   final FakeClock clock = new FakeClock();
   final ScriptedStore store = new ScriptedStore();
   final Engine engine =
-      new Engine(store, new LockUrl("scripted:", Map.of()), new Threads(), clock, () -> {});
+      new Engine(
+          store,
+          new LockUrl("scripted:", Map.of()),
+          new Threads(),
+          clock,
+          () -> {},
+          new Usage(List.of(), clock::now));
   final DistributedLock lock = engine.mutex("phone");
 
   @AfterEach

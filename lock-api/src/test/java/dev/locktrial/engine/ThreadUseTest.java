@@ -15,6 +15,7 @@ import dev.locktrial.spi.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.Lock;
@@ -29,7 +30,12 @@ class ThreadUseTest {
   @AutoClose
   private final LockService locks =
       new Engine(
-          new MemoryBackend(), new LockUrl("memory:", Map.of()), new Threads(), clock, () -> {});
+          new MemoryBackend(),
+          new LockUrl("memory:", Map.of()),
+          new Threads(),
+          clock,
+          () -> {},
+          new Usage(List.of(), clock::now));
 
   private final DistributedLock lock = locks.mutex("phone");
 

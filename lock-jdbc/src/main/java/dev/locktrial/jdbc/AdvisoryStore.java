@@ -31,7 +31,7 @@ import java.util.concurrent.Semaphore;
 final class AdvisoryStore implements Store {
   private static final int QUEUED_SESSIONS = 8;
   private static final int DEFAULT_MAX_LOCKS = 2000;
-  private static final int OLDEST_SERVER = 140_000;
+  static final int OLDEST_SERVER = 140_000;
 
   private final StoreContext context;
   private final Database database;

@@ -50,12 +50,15 @@ final class AdvisoryWire implements Lane.Wire<Request> {
   }
 
   /** A name that is a plain 64-bit number is that key, so it excludes code that already uses it. */
-  static long key(Claim claim) {
-    if (claim.name().matches("0|-?[1-9]\\d{0,18}")
-        && new BigInteger(claim.name()).bitLength() < Long.SIZE) {
-      return Long.parseLong(claim.name());
+  static long key(String name, String escapedName) {
+    if (name.matches("0|-?[1-9]\\d{0,18}") && new BigInteger(name).bitLength() < Long.SIZE) {
+      return Long.parseLong(name);
     }
-    return ByteBuffer.wrap(Keys.sha256(claim.key())).getLong();
+    return ByteBuffer.wrap(Keys.sha256(escapedName)).getLong();
+  }
+
+  static long key(Claim claim) {
+    return key(claim.name(), claim.key());
   }
 
   /** Records a lock that this session has obtained by waiting. */

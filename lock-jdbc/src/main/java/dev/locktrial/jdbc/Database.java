@@ -19,14 +19,17 @@ import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 
 /** Makes connections from a lock URL. Options travel apart from the URL, which drivers log. */
 final class Database {
-  private static final int DEFAULT_PORT = 5432;
+  static final int DEFAULT_PORT = 5432;
 
   private final String url;
   private final int hosts;
   private final Properties properties = new Properties();
 
   Database(LockUrl lockUrl) {
-    List<Address> addresses = lockUrl.addresses(DEFAULT_PORT);
+    this(lockUrl, lockUrl.addresses(DEFAULT_PORT));
+  }
+
+  private Database(LockUrl lockUrl, List<Address> addresses) {
     hosts = addresses.size();
     url =
         addresses.stream().map(Address::toString).collect(joining(",", "jdbc:postgresql://", "/"))
@@ -38,6 +41,13 @@ final class Database {
     lockUrl.options().entrySet().stream()
         .filter(option -> PGProperty.forName(option.getKey()) != null)
         .forEach(option -> properties.setProperty(option.getKey(), option.getValue()));
+  }
+
+  /** Opens a connection to one of a URL's servers, whether it is a primary or a standby. */
+  static Session openOne(LockUrl lockUrl, Address server, Duration timeout) throws SQLException {
+    Database one = new Database(lockUrl, List.of(server));
+    PGProperty.TARGET_SERVER_TYPE.set(one.properties, "any");
+    return Session.inAnyRole(one.dataSource(timeout).getConnection(), timeout);
   }
 
   /** Every option of the JDBC driver, and the given ones. */

@@ -29,16 +29,26 @@ final class LeaseSchema {
 
   /** Creates the schema if it is missing, and refuses one of another format. */
   void ensure(Session session) throws SQLException {
-    int format;
+    if (!exists(session)) {
+      create(session);
+      requireKnown(format(session));
+    }
+  }
+
+  /** Refuses a schema of another format. */
+  boolean exists(Session session) throws SQLException {
     try {
-      format = format(session);
+      requireKnown(format(session));
+      return true;
     } catch (SQLException e) {
       if (!MISSING_SCHEMA_OR_FUNCTION.contains(String.valueOf(e.getSQLState()))) {
         throw e;
       }
-      create(session);
-      format = format(session);
+      return false;
     }
+  }
+
+  private void requireKnown(int format) throws SQLException {
     if (format != FORMAT) {
       throw new SQLException(
           "the schema %s has format %d, and this release of Locktrial knows only %d"

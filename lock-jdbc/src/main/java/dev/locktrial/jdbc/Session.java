@@ -3,6 +3,7 @@ package dev.locktrial.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.postgresql.PGConnection;
 import org.slf4j.Logger;
@@ -19,6 +20,7 @@ final class Session {
   final PGConnection driver;
   private final Connection connection;
   private final JdbcTemplate jdbc;
+  private boolean standby;
   private boolean behindPooler;
   private boolean mayUseTls;
 
@@ -30,6 +32,15 @@ final class Session {
 
   /** Wraps a new connection, or closes it if it leads to a standby. */
   static Session onPrimary(Connection connection, Duration timeout) throws SQLException {
+    Session session = inAnyRole(connection, timeout);
+    if (session.standby) {
+      session.abort();
+      throw new SQLException("the server is a standby, and locks need the primary");
+    }
+    return session;
+  }
+
+  static Session inAnyRole(Connection connection, Duration timeout) throws SQLException {
     record Facts(boolean standby, int pid, boolean tls) {}
     Session session = new Session(connection);
     try {
@@ -38,9 +49,7 @@ final class Session {
           session.query(
               "select pg_is_in_recovery(), pg_backend_pid(), not exists (select from pg_stat_ssl where pid = pg_backend_pid() and not ssl)",
               (row, n) -> new Facts(row.getBoolean(1), row.getInt(2), row.getBoolean(3)));
-      if (facts.standby) {
-        throw new SQLException("the server is a standby, and locks need the primary");
-      }
+      session.standby = facts.standby;
       // A pooler greets its clients with a process id of its own making.
       session.behindPooler = facts.pid != session.driver.getBackendPID();
       session.mayUseTls = facts.tls || session.behindPooler;
@@ -52,6 +61,10 @@ final class Session {
       session.abort();
       throw e;
     }
+  }
+
+  boolean isStandby() {
+    return standby;
   }
 
   boolean isBehindPooler() {
@@ -77,6 +90,14 @@ final class Session {
   <T> T query(String sql, RowMapper<T> mapper, Object... arguments) throws SQLException {
     try {
       return Objects.requireNonNull(jdbc.queryForObject(sql, mapper, arguments));
+    } catch (DataAccessException e) {
+      throw driverFailure(e);
+    }
+  }
+
+  <T> List<T> list(String sql, RowMapper<T> mapper, Object... arguments) throws SQLException {
+    try {
+      return jdbc.query(sql, mapper, arguments);
     } catch (DataAccessException e) {
       throw driverFailure(e);
     }

@@ -21,7 +21,7 @@ record Command(Verb verb, Claim claim, long number) {
     RELEASE,
     ARRIVE,
     COUNT,
-    /** Lifts the server's sequence to a quorum's token, if the claim holds. */
+    /** Gives a claim that holds its quorum's token, and lifts the server's sequence to that. */
     RAISE,
     /** Turns a grant that found no quorum back into a waiter. */
     YIELD,

@@ -24,8 +24,8 @@ record KeySpace(String prefix, String tag) {
     return prefix + ":" + tag + "state";
   }
 
-  String lock(Claim claim) {
-    return prefix + ":" + tag + "lock:" + claim.key();
+  String lock(String key) {
+    return prefix + ":" + tag + "lock:" + key;
   }
 
   String arrivals(Claim latch) {

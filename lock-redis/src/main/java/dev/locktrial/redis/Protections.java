@@ -19,6 +19,11 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
         context.sitOut(), context.url().count("replicas"), context.url().flag("allowEviction"));
   }
 
+  /** Redisson waits for replicas that are attached, and never sits out. */
+  static Protections ofRedisson(StoreContext context) {
+    return new Protections(Duration.ZERO, Optional.empty(), context.url().flag("allowEviction"));
+  }
+
   /** For a master that may have replicas. */
   Guarantees ofGroup(Topology topology) {
     Set<Hazard> open = openOnAnyServer();

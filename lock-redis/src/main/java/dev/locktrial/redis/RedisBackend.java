@@ -1,11 +1,15 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.Kind;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Serves one Redis server, a Sentinel group or a Cluster, with Locktrial's own script. */
@@ -30,5 +34,15 @@ public final class RedisBackend implements Backend {
   @Override
   public Store open(StoreContext context) {
     return RedisStore.open(context);
+  }
+
+  @Override
+  public List<Claimant> claimants(StoreContext context, Optional<String> name) throws IOException {
+    return StoredLines.of(Topology.of(context.url()), KeySpace.prefixIn(context.url()), name);
+  }
+
+  @Override
+  public List<Finding> diagnose(StoreContext context) throws IOException {
+    return new RedisDiagnosis(Protections.of(context), false).ofGroups(Topology.of(context.url()));
   }
 }

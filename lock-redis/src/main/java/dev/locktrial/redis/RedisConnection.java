@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.CommandArguments;
 import redis.clients.jedis.Connection;
@@ -68,6 +69,27 @@ final class RedisConnection implements AutoCloseable {
 
   Object call(CommandArguments command) {
     return Objects.requireNonNullElse(connection.executeCommand(command), List.of());
+  }
+
+  /** Sends the command for each key, in one round trip. An error is returned in its place. */
+  List<Object> callEach(Protocol.Command command, List<String> keys) {
+    keys.forEach(key -> connection.sendCommand(command, key));
+    return connection.getMany(keys.size());
+  }
+
+  /** Gives the keys that pass a filter of {@code SCAN}, a page at a time. Some may come twice. */
+  void scan(String filter, String value, Consumer<List<String>> page) {
+    String cursor = "0";
+    do {
+      List<?> reply = (List<?>) call(Protocol.Command.SCAN, cursor, filter, value, "COUNT", "1000");
+      cursor = text(reply.get(0));
+      page.accept(((List<?>) reply.get(1)).stream().map(RedisConnection::text).toList());
+    } while (!cursor.equals("0"));
+  }
+
+  long timeMillis() {
+    List<?> time = (List<?>) call(Protocol.Command.TIME);
+    return Long.parseLong(text(time.get(0))) * 1000 + Long.parseLong(text(time.get(1))) / 1000;
   }
 
   /** Reads a message that the server sent unasked. */

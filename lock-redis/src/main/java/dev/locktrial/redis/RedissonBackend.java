@@ -1,11 +1,15 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.Kind;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -36,5 +40,16 @@ public final class RedissonBackend implements Backend {
           "A redisson: URL needs the dependency org.redisson:redisson, version 4", e);
     }
     return RedissonStore.open(context);
+  }
+
+  @Override
+  public List<Claimant> claimants(StoreContext context, Optional<String> name) throws IOException {
+    return RedissonHolders.of(Topology.of(context.url()), name);
+  }
+
+  @Override
+  public List<Finding> diagnose(StoreContext context) throws IOException {
+    return new RedisDiagnosis(Protections.ofRedisson(context), true)
+        .ofGroups(Topology.of(context.url()));
   }
 }

@@ -2,7 +2,6 @@ package dev.locktrial.redis;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
-import dev.locktrial.spi.Address;
 import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
@@ -13,7 +12,6 @@ import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +43,7 @@ final class RedissonStore implements Store {
     boolean allowEviction = context.url().flag("allowEviction");
     try {
       checkMasters(topology, allowEviction);
-      Protections asRedisson = new Protections(Duration.ZERO, Optional.empty(), allowEviction);
+
       Protections none = new Protections(Duration.ZERO, Optional.of(0), allowEviction);
       Store mutexes =
           new RedissonStore(
@@ -55,25 +53,19 @@ final class RedissonStore implements Store {
       return new RedissonKinds(
           mutexes,
           new RedissonTurns(
-              context,
-              mutexes,
-              new RedisStore(context, topology, none, KeySpace.USUAL_PREFIX + ":turns")),
-          new RedisStore(context, topology, asRedisson, KeySpace.USUAL_PREFIX));
+              context, mutexes, new RedisStore(context, topology, none, RedissonTurns.PREFIX)),
+          new RedisStore(
+              context, topology, Protections.ofRedisson(context), KeySpace.USUAL_PREFIX));
     } catch (IOException | RuntimeException e) {
       throw Failures.cannotConnect(context.url(), e);
     }
   }
 
   private static void checkMasters(Topology topology, boolean allowEviction) throws IOException {
-    Duration timeout = StoreContext.CONNECT_TIMEOUT;
-    Set<Address> checked = new HashSet<>();
-    for (String tag : topology.shardTags()) {
-      Address master = topology.masterOf(tag, timeout).address();
-      if (checked.add(master)) {
-        try (RedisConnection connection =
-            RedisConnection.open(master, topology.access(), timeout)) {
-          ServerCheck.check(connection, topology, allowEviction);
-        }
+    for (Topology.Master master : topology.masters()) {
+      try (RedisConnection connection =
+          RedisConnection.open(master.address(), topology.access(), StoreContext.CONNECT_TIMEOUT)) {
+        ServerCheck.check(connection, topology, allowEviction);
       }
     }
   }

@@ -17,11 +17,16 @@ import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * Makes claims take turns at an {@code RLock}, which by itself favours whoever has just released
- * it. A fair claim always stands in line first, and any other once its name has been found busy.
- * The line only sets the order: it is the {@code RLock} that excludes. Thread-safe.
+ * it. A fair claim always stands in line first, and any other once its name has been found busy or
+ * held for long. The line only sets the order: it is the {@code RLock} that excludes. Thread-safe.
  */
 final class RedissonTurns implements AutoCloseable {
+  static final String PREFIX = KeySpace.USUAL_PREFIX + ":turns";
+
   private static final long MEMORY = Duration.ofSeconds(1).toNanos();
+
+  /** A service that holds this long may be winning every race, and so never find its name busy. */
+  private static final long LONG_HOLD = Duration.ofMillis(5).toNanos();
 
   private final StoreContext context;
   private final Store mutexes;
@@ -30,6 +35,8 @@ final class RedissonTurns implements AutoCloseable {
 
   /** When names were last found busy, by hash. A collision only costs round trips. */
   private final AtomicLongArray busyAt = new AtomicLongArray(4096);
+
+  private final AtomicLongArray grantedAt = new AtomicLongArray(busyAt.length());
 
   RedissonTurns(StoreContext context, Store mutexes, RedisStore lines) {
     this.context = context;
@@ -43,7 +50,13 @@ final class RedissonTurns implements AutoCloseable {
   CompletableFuture<Reply> send(Request request) {
     Claim claim = request.claim();
     return switch (request.operation()) {
-      case RELEASE -> release(claim, request.deadline());
+      case RELEASE -> {
+        long now = context.scheduler().now();
+        if (now - grantedAt.get(slot(claim)) > LONG_HOLD) {
+          busyAt.set(slot(claim), now);
+        }
+        yield release(claim, request.deadline());
+      }
       case RENEW -> {
         if (inLine.contains(claim.id())) {
           toLine(Operation.RENEW, claim, request.deadline());
@@ -57,7 +70,7 @@ final class RedissonTurns implements AutoCloseable {
   private CompletableFuture<Reply> acquire(Request request) {
     Claim claim = request.claim();
     boolean stays = request.operation() == Operation.QUEUE;
-    int slot = Math.floorMod(claim.key().hashCode(), busyAt.length());
+    int slot = slot(claim);
     if (claim.mode().equals(Mode.FAIR)
         || (stays && context.scheduler().now() - busyAt.get(slot) < MEMORY)) {
       inLine.add(claim.id());
@@ -73,7 +86,9 @@ final class RedissonTurns implements AutoCloseable {
             : mutexes.send(request);
     return answer.thenCompose(
         reply -> {
-          if (reply instanceof Reply.Busy && stays) {
+          if (reply instanceof Reply.Granted) {
+            grantedAt.set(slot, context.scheduler().now());
+          } else if (reply instanceof Reply.Busy && stays) {
             busyAt.set(slot, context.scheduler().now());
           } else if (reply instanceof Reply.Busy) {
             return release(claim, request.deadline()).thenApply(left -> reply);
@@ -100,6 +115,10 @@ final class RedissonTurns implements AutoCloseable {
                 context.scheduler().at(lapse, () -> inLine.remove(claim.id()));
               }
             });
+  }
+
+  private int slot(Claim claim) {
+    return Math.floorMod(claim.key().hashCode(), busyAt.length());
   }
 
   /** Never asks to be passed the lock, since the claim would then hold without the RLock. */

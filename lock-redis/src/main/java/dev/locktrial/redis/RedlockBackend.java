@@ -1,10 +1,14 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.Kind;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Serves {@code redlock://}: a quorum of independent Redis servers. */
@@ -32,5 +36,17 @@ public final class RedlockBackend implements Backend {
   @Override
   public Store open(StoreContext context) {
     return new RedlockStore(context);
+  }
+
+  @Override
+  public List<Claimant> claimants(StoreContext context, Optional<String> name) throws IOException {
+    return StoredLines.ofQuorum(
+        RedlockNodes.in(context.url()), KeySpace.prefixIn(context.url()), name);
+  }
+
+  @Override
+  public List<Finding> diagnose(StoreContext context) throws IOException {
+    return new RedisDiagnosis(Protections.of(context), false)
+        .ofQuorum(RedlockNodes.in(context.url()));
   }
 }

@@ -21,8 +21,7 @@ final class RedlockNodes {
 
   private RedlockNodes() {}
 
-  static List<Shard> connect(StoreContext context, Protections protections) {
-    LockUrl url = context.url();
+  static List<Topology.Single> in(LockUrl url) {
     List<Address> addresses = url.addresses(Topology.DEFAULT_PORT);
     if (addresses.size() < 3
         || addresses.size() > MOST_NODES
@@ -31,10 +30,14 @@ final class RedlockNodes {
           "redlock:// needs from 3 to " + MOST_NODES + " different addresses");
     }
     Access access = Access.of(url, url.path());
+    return addresses.stream().map(address -> new Topology.Single(address, access)).toList();
+  }
+
+  static List<Shard> connect(StoreContext context, Protections protections) {
+    LockUrl url = context.url();
     KeySpace keys = new KeySpace(KeySpace.prefixIn(url), "");
     List<Shard> nodes = new ArrayList<>();
-    for (Address address : addresses) {
-      Topology node = new Topology.Single(address, access);
+    for (Topology node : in(url)) {
       nodes.add(
           new Shard(context, node, keys, protections, WakeUps.subscriber(context, node, keys)));
     }

@@ -141,7 +141,7 @@ final class ScriptWire implements Lane.Wire<Command> {
             .add(script)
             .add(1 + batch.size() + latches.size())
             .add(keys.state());
-    batch.forEach(command -> arguments.add(keys.lock(command.claim())));
+    batch.forEach(command -> arguments.add(keys.lock(command.claim().key())));
     latches.forEach(arguments::add);
     settings.forEach(arguments::add);
     batch.forEach(command -> arguments.add(command.argument()));

@@ -2,9 +2,12 @@ package dev.locktrial.redis;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** A Redis deployment: how to get in, and how to find the master of a key. Thread-safe. */
 sealed interface Topology permits Topology.Single, SentinelTopology, ClusterTopology {
@@ -25,6 +28,21 @@ sealed interface Topology permits Topology.Single, SentinelTopology, ClusterTopo
   /** One text for each part of the key space. Keys with the same one can share a script. */
   default List<String> shardTags() {
     return List.of("");
+  }
+
+  /** Every master that locks can live on. */
+  default Set<Master> masters() throws IOException {
+    Set<Master> masters = new LinkedHashSet<>();
+    for (String tag : shardTags()) {
+      masters.add(masterOf(tag, StoreContext.CONNECT_TIMEOUT));
+    }
+    return masters;
+  }
+
+  /** A connection for a few commands. */
+  default RedisConnection openMasterOf(String key) throws IOException {
+    Duration timeout = StoreContext.CONNECT_TIMEOUT;
+    return RedisConnection.open(masterOf(key, timeout).address(), access(), timeout);
   }
 
   static Topology of(LockUrl url) {

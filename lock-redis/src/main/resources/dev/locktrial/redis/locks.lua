@@ -273,6 +273,7 @@ local function amend(verb, key, id, number)
     claim.expires, claim.stamp = expiry_text, RENEWED
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)
+    claim.token = number
   elseif verb == 'yield' and given_back then
     claim.token = '0'
     join(line, table.remove(line, position), true)

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.UnknownHostException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.apache.zookeeper.KeeperException.Code;
 
 /** Waits for a new connection to reach its root, and names the cause if it cannot. */
@@ -23,14 +25,32 @@ final class FirstContact {
 
   private FirstContact() {}
 
-  static void await(Connection connection, Settings settings, StoreContext context) {
+  /** Opens a connection, and takes a first step at its root. */
+  static Connection open(
+      Settings settings, StoreContext context, Function<Root, CompletableFuture<?>> step) {
+    Connection connection = new Connection(settings, context);
+    try {
+      await(connection, settings, context, step);
+      return connection;
+    } catch (RuntimeException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private static void await(
+      Connection connection,
+      Settings settings,
+      StoreContext context,
+      Function<Root, CompletableFuture<?>> step) {
     long start = System.nanoTime();
     int servers = settings.servers.size();
     // One silent server may use up its share of the time, and the next still gets a turn.
     long deadline = start + PATIENCE * Math.min(2, servers);
     for (int tried = 0; tried < servers || System.nanoTime() - start < PATIENCE; tried++) {
       try {
-        connection.session().root.open().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        step.apply(connection.session().root)
+            .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         connection.markEstablished();
         return;
       } catch (TimeoutException e) {

@@ -55,6 +55,18 @@ final class LockQueue {
     return number(node) > LAST_NUMBER;
   }
 
+  /** The children that are claims, first in line first. */
+  static List<String> inOrder(List<String> children) {
+    return children.stream()
+        .filter(node -> node.matches(".*" + MARK + "-?\\d{9,10}"))
+        .sorted(Comparator.comparingLong(LockQueue::number))
+        .toList();
+  }
+
+  static Mode modeOf(String node) {
+    return Mode.ofCode(code(node));
+  }
+
   static String digits(String node) {
     return DRIVER.fixForSorting(node, MARK);
   }

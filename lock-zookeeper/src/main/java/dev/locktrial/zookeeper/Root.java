@@ -59,6 +59,13 @@ final class Root {
         .thenAccept(format -> requireKnown(format.getData()));
   }
 
+  /** Creates nothing, and fails if what is there has another format. */
+  CompletableFuture<?> look() {
+    return calls
+        .find(path + FORMAT_NODE, null)
+        .thenAccept(found -> found.ifPresent(format -> requireKnown(format.getData())));
+  }
+
   private CompletableFuture<Boolean> createWithAncestors() {
     // Ancestors stay open, for other users' roots. One that this user may not create may exist
     // already, so only the root's own result counts.

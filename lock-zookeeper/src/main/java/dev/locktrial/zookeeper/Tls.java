@@ -48,16 +48,16 @@ final class Tls {
         });
   }
 
-  /** Shakes hands as the client would, to learn why it cannot. */
-  void handshake(Socket plain, Address server) throws IOException {
-    try (SSLSocket socket =
+  /** Shakes hands as the client would. Closing the plain socket ends the secure one. */
+  Socket handshake(Socket plain, Address server) throws IOException {
+    SSLSocket socket =
         (SSLSocket)
-            context.getSocketFactory().createSocket(plain, server.host(), server.port(), true)) {
-      SSLParameters parameters = socket.getSSLParameters();
-      parameters.setEndpointIdentificationAlgorithm("HTTPS");
-      socket.setSSLParameters(parameters);
-      socket.startHandshake();
-    }
+            context.getSocketFactory().createSocket(plain, server.host(), server.port(), true);
+    SSLParameters parameters = socket.getSSLParameters();
+    parameters.setEndpointIdentificationAlgorithm("HTTPS");
+    socket.setSSLParameters(parameters);
+    socket.startHandshake();
+    return socket;
   }
 
   private static SSLContext trusting(Path file) throws IOException, GeneralSecurityException {

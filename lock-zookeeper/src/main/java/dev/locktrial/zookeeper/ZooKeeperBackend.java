@@ -1,12 +1,17 @@
 package dev.locktrial.zookeeper;
 
 import dev.locktrial.Kind;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
 
 /** Serves {@code zookeeper://h1:p,h2:p/optional/root}. */
 public final class ZooKeeperBackend implements Backend {
@@ -28,13 +33,30 @@ public final class ZooKeeperBackend implements Backend {
   @Override
   public Store open(StoreContext context) {
     Settings settings = new Settings(context.url(), context.serviceId());
-    Connection connection = new Connection(settings, context);
+    return new ZooKeeperStore(
+        FirstContact.open(settings, context, Root::open), context.scheduler());
+  }
+
+  @Override
+  public List<Claimant> claimants(StoreContext context, Optional<String> name)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    Connection connection =
+        FirstContact.open(new Settings(context.url(), context.serviceId()), context, Root::look);
     try {
-      FirstContact.await(connection, settings, context);
-      return new ZooKeeperStore(connection, context.scheduler());
-    } catch (RuntimeException e) {
+      return StoredQueues.of(connection.session(), name);
+    } finally {
       connection.close();
-      throw e;
+    }
+  }
+
+  @Override
+  public List<Finding> diagnose(StoreContext context) {
+    Settings settings = new Settings(context.url(), context.serviceId());
+    Connection connection = FirstContact.open(settings, context, Root::look);
+    try {
+      return ZooKeeperDiagnosis.of(connection, settings, context);
+    } finally {
+      connection.close();
     }
   }
 }

@@ -23,7 +23,9 @@ import redis.clients.jedis.UnifiedJedis;
 public final class RedisFence {
   private static final String READ = Resources.text(RedisFence.class, "read.lua");
   private static final String WRITE = Resources.text(RedisFence.class, "write.lua");
+  private static final String RESET = Resources.text(RedisFence.class, "reset.lua");
   private static final Long ACCEPTED = 1L;
+  private static final int MOST_FIELDS = 1000;
 
   private final UnifiedJedis redis;
 
@@ -38,7 +40,7 @@ public final class RedisFence {
    * @throws FencedOutException if the key has been read with a larger token
    */
   public Reading<Optional<String>> read(String key, long token) {
-    Reading<List<?>> found = stampAndRun("GET", key, token);
+    Reading<List<?>> found = stampAndRun("GET", key, token, List.of());
     return new Reading<>(
         found.value().stream().filter(String.class::isInstance).map(String.class::cast).findFirst(),
         found.stamp());
@@ -50,11 +52,32 @@ public final class RedisFence {
    * @throws FencedOutException if the key has been read with a larger token
    */
   public Reading<Map<String, String>> readHash(String key, long token) {
-    Reading<List<?>> found = stampAndRun("HGETALL", key, token);
+    Reading<List<?>> found = stampAndRun("HGETALL", key, token, List.of());
     List<?> pairs = (List<?>) found.value().get(0);
     Map<String, String> fields = new LinkedHashMap<>();
     for (int i = 0; i < pairs.size(); i += 2) {
       fields.put((String) pairs.get(i), (String) pairs.get(i + 1));
+    }
+    return new Reading<>(Collections.unmodifiableMap(fields), found.stamp());
+  }
+
+  /**
+   * Stamps a hash and reads those of the given fields that it has, from one to 1,000 of them.
+   *
+   * @throws FencedOutException if the key has been read with a larger token
+   */
+  public Reading<Map<String, String>> readHash(String key, long token, List<String> wanted) {
+    if (wanted.isEmpty() || wanted.size() > MOST_FIELDS) {
+      throw new IllegalArgumentException(
+          "Name from 1 to " + MOST_FIELDS + " fields, not " + wanted.size());
+    }
+    Reading<List<?>> found = stampAndRun("HMGET", key, token, wanted);
+    List<?> values = (List<?>) found.value().get(0);
+    Map<String, String> fields = new LinkedHashMap<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      if (values.get(i) instanceof String value) {
+        fields.put(wanted.get(i), value);
+      }
     }
     return new Reading<>(Collections.unmodifiableMap(fields), found.stamp());
   }
@@ -74,9 +97,15 @@ public final class RedisFence {
    * @throws FencedOutException if the key no longer bears the stamp
    */
   public void writeHash(String key, Stamp stamp, Map<String, String> fields) {
-    List<String> pairs = new ArrayList<>();
-    fields.forEach((field, value) -> pairs.addAll(List.of(field, value)));
-    runIfStamped("HSET", key, stamp, pairs);
+    runIfStamped("HSET", key, stamp, pairs(fields));
+  }
+
+  /**
+   * Sets some fields of a hash whoever has stamped it, and in the same step does as {@link
+   * #forget}.
+   */
+  public void resetHash(String key, Map<String, String> fields) {
+    redis.eval(RESET, List.of(key, StampKey.of(key)), pairs(fields));
   }
 
   /**
@@ -88,8 +117,9 @@ public final class RedisFence {
   }
 
   /** The value is the rest of the script's reply: the command's result. */
-  private Reading<List<?>> stampAndRun(String command, String key, long token) {
-    List<?> reply = (List<?>) run(READ, command, key, Stamp.fresh(token), List.of());
+  private Reading<List<?>> stampAndRun(
+      String command, String key, long token, List<String> fields) {
+    List<?> reply = (List<?>) run(READ, command, key, Stamp.fresh(token), fields);
     String detail = (String) reply.get(1);
     if (!ACCEPTED.equals(reply.get(0))) {
       throw FencedOutException.onRead(key, token, Long.parseLong(detail));
@@ -108,5 +138,11 @@ public final class RedisFence {
         new ArrayList<>(List.of(Long.toString(stamp.token()), stamp.nonce(), command));
     arguments.addAll(pairs);
     return redis.eval(script, List.of(key, StampKey.of(key)), arguments);
+  }
+
+  private static List<String> pairs(Map<String, String> fields) {
+    List<String> pairs = new ArrayList<>();
+    fields.forEach((field, value) -> pairs.addAll(List.of(field, value)));
+    return pairs;
   }
 }

@@ -9,7 +9,7 @@ if seen and (#token < #seen or (#token == #seen and token < seen)) then
 end
 
 -- Read first: a key of the wrong type then fails before anything has changed.
-local value = redis.call(command, data)
+local value = redis.call(command, data, unpack(ARGV, 4))
 
 -- A client may send this call twice. The count keeps a late copy from restoring an old stamp.
 nonce = nonce .. ':' .. redis.call('HINCRBY', stamp, 'reads', 1)
