@@ -23,8 +23,10 @@
     <module>lock-redis</module>
     <module>lock-zookeeper</module>
     <module>lock-jdbc</module>
+    <module>lock-spring</module>
     <module>inventory-app</module>
     <module>compare-tests</module>
+    <module>locktrial-bom</module>
   </modules>
 
   <properties>
@@ -33,7 +35,10 @@
     <!-- The engine completes its own futures and observes them through callbacks. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.locktrial</nullaway>
-    <excludedGroups>long</excludedGroups>
+    <excludedGroups>long,containers</excludedGroups>
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-cloud.version>2026.0.0</spring-cloud.version>
   </properties>
 
   <dependencyManagement>
@@ -86,8 +91,18 @@
       </dependency>
       <dependency>
         <groupId>dev.locktrial</groupId>
-        <artifactId>inventory-app</artifactId>
+        <artifactId>lock-spring</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.locktrial</groupId>
+        <artifactId>inventory-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.integration</groupId>
+        <artifactId>spring-integration-jdbc</artifactId>
+        <version>7.2.0</version>
       </dependency>
       <dependency>
         <groupId>redis.clients</groupId>
@@ -185,14 +200,20 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
-        </plugin>
-        <plugin>
-          <artifactId>maven-dependency-plugin</artifactId>
-          <version>3.11.0</version>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -258,6 +279,38 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.11.3</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <excludePackageNames>dev.locktrial.engine</excludePackageNames>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -284,7 +337,15 @@
       <!-- Adds the tests tagged "long". -->
       <id>long</id>
       <properties>
-        <excludedGroups />
+        <excludedGroups>containers</excludedGroups>
+      </properties>
+    </profile>
+    <profile>
+      <!-- Runs only the contract suite against the official images. It needs a Docker engine. -->
+      <id>containers</id>
+      <properties>
+        <groups>containers</groups>
+        <excludedGroups>long</excludedGroups>
       </properties>
     </profile>
     <profile>

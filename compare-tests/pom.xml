@@ -11,6 +11,15 @@
   <artifactId>compare-tests</artifactId>
   <description>The trial: harness, checkers, report and the locktrial command.</description>
 
+  <properties>
+    <module.name>dev.locktrial.trial</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <distribution.format>zip</distribution.format>
+    <distribution.nested>true</distribution.nested>
+    <distribution.name>locktrial-${project.version}</distribution.name>
+    <distribution.folder>${project.build.directory}</distribution.folder>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.locktrial</groupId>
@@ -34,16 +43,11 @@
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>
-      <artifactId>inventory-app</artifactId>
+      <artifactId>inventory-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.integration</groupId>
-      <artifactId>spring-integration-jdbc</artifactId>
-      <version>7.2.0</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.integration</groupId>
@@ -91,38 +95,117 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.locktrial</groupId>
+      <artifactId>lock-spring</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The distribution packs these three, so they must be built first. -->
+    <dependency>
+      <groupId>dev.locktrial</groupId>
+      <artifactId>inventory-shop</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.locktrial</groupId>
+      <artifactId>inventory-registry</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.locktrial</groupId>
+      <artifactId>inventory-gateway</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/distribution/assembly.xml</descriptor>
+              </descriptors>
+              <formats>${distribution.format}</formats>
+              <finalName>${distribution.name}</finalName>
+              <outputDirectory>${distribution.folder}</outputDirectory>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <recompressZippedFiles>false</recompressZippedFiles>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Runs the tests of the packed distribution. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
+            <distribution>${distribution.folder}/${distribution.name}.zip</distribution>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <profile>
-      <!-- Gathers the jars that ./locktrial runs, so that a later build cannot change them under it. -->
+      <!-- The distribution that ./locktrial runs: unpacked, and where no other build changes it. -->
       <id>launcher</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <prependGroupId>true</prependGroupId>
-                  <outputDirectory>${project.build.directory}/launcher/lib</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <outputDirectory>${project.build.directory}/launcher/lib</outputDirectory>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
+      <properties>
+        <distribution.format>dir</distribution.format>
+        <distribution.nested>false</distribution.nested>
+        <distribution.name>locktrial</distribution.name>
+        <distribution.folder>${project.build.directory}/launcher</distribution.folder>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -12,6 +12,7 @@
   <description>Real clusters as child processes, a fault proxy, and the contract suite.</description>
 
   <properties>
+    <module.name>dev.locktrial.testkit</module.name>
     <postgres.version>17.11.0</postgres.version>
   </properties>
 

@@ -14,6 +14,11 @@
   <artifactId>own-lock</artifactId>
   <description>A lock of your own on trial, and a backend of your own under the contract suite.</description>
 
+  <properties>
+    <module.name>com.acme</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <!-- For MyLock. The locktrial command has it, and Jedis, at run time. -->
     <dependency>

@@ -4,18 +4,18 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>dev.locktrial</groupId>
-    <artifactId>locktrial</artifactId>
+    <artifactId>inventory-app</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>inventory-app</artifactId>
-  <description>Stock and purchase logic, and the lock recipes that tutorials teach.</description>
+  <artifactId>inventory-core</artifactId>
+  <description>Stock and purchase logic, and locks other than Locktrial's. It needs no Spring context.</description>
+
+  <properties>
+    <module.name>dev.locktrial.inventory</module.name>
+  </properties>
 
   <dependencies>
-    <dependency>
-      <groupId>dev.locktrial</groupId>
-      <artifactId>lock-api</artifactId>
-    </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-redis</artifactId>
@@ -27,6 +27,14 @@
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.curator</groupId>
+      <artifactId>curator-recipes</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.integration</groupId>
+      <artifactId>spring-integration-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>

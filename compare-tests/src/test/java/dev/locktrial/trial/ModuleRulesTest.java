@@ -21,6 +21,7 @@ class ModuleRulesTest {
     "dev.locktrial",
     "dev.locktrial.engine..",
     "dev.locktrial.fence..",
+    "dev.locktrial.inspect..",
     "dev.locktrial.memory..",
     "dev.locktrial.spi.."
   };
@@ -40,6 +41,8 @@ class ModuleRulesTest {
         .definedBy("dev.locktrial.jdbc..")
         .layer("testkit")
         .definedBy("dev.locktrial.testkit..")
+        .layer("spring")
+        .definedBy("dev.locktrial.spring..")
         .layer("inventory")
         .definedBy("dev.locktrial.inventory..")
         .layer("trial")
@@ -53,6 +56,8 @@ class ModuleRulesTest {
         .whereLayer("jdbc")
         .mayOnlyAccessLayers("api")
         .whereLayer("testkit")
+        .mayOnlyAccessLayers("api")
+        .whereLayer("spring")
         .mayOnlyAccessLayers("api")
         .whereLayer("trial")
         .mayNotBeAccessedByAnyLayer()

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -64,6 +65,15 @@ public final class ChildProcess implements AutoCloseable {
         process.destroyForcibly();
       }
       throw new UncheckedIOException("Cannot start " + builder.command().get(0), e);
+    }
+  }
+
+  /** A new directory for a child's own files, which goes with this JVM however that ends. */
+  public static Path newScratchDirectory(String prefix) {
+    try {
+      return Reaper.get().newDirectory(prefix);
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot make a directory for " + prefix, e);
     }
   }
 

@@ -5,7 +5,25 @@ package dev.locktrial.testkit;
  * in step, and may be called from many threads and JVMs at once.
  */
 public final class Clusters {
+
+  /**
+   * The system property that names a {@code redis-server} or {@code valkey-server} to run in place
+   * of the kit's.
+   */
+  public static final String REDIS_SERVER = "locktrial.redisServer";
+
+  /**
+   * The system property that names a folder with {@code postgres} and {@code initdb} to run in
+   * place of the kit's.
+   */
+  public static final String POSTGRES_BIN = "locktrial.postgresBin";
+
   private Clusters() {}
+
+  /** Throws {@link UnsupportedOperationException} unless servers can be run on this machine. */
+  public static void requireSupportedPlatform() {
+    Platform.requireSupported();
+  }
 
   /** One Redis server. */
   public static Cluster redis() {

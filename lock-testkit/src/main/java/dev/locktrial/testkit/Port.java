@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * on it. The reservation is the UDP port of the same number: taking it is atomic, and the kernel
  * gives it back when the JVM dies.
  */
-final class Port implements AutoCloseable {
+public final class Port implements AutoCloseable {
   static final String HOST = "127.0.0.1";
 
   // Below the ports that kernels give to outgoing connections. All have five digits, so one can
@@ -30,7 +30,7 @@ final class Port implements AutoCloseable {
     this.reservation = reservation;
   }
 
-  static Port reserve() {
+  public static Port reserve() {
     IOException lastFailure = null;
     for (int attempt = 0; attempt < 1_000; attempt++) {
       try {
@@ -56,7 +56,7 @@ final class Port implements AutoCloseable {
     }
   }
 
-  Address address() {
+  public Address address() {
     return new Address(HOST, number);
   }
 

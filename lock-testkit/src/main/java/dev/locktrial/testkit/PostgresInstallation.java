@@ -19,6 +19,22 @@ record PostgresInstallation(String postgres, Path template) {
 
   private static PostgresInstallation install() throws IOException {
     Path home = Reaper.get().newDirectory("postgres-binary");
+    String own = System.getProperty(Clusters.POSTGRES_BIN);
+    Path bin = own == null ? unpack(home) : Path.of(own).toAbsolutePath();
+    Path template = Unprivileged.give(Files.createDirectory(home.resolve("template")));
+    ChildProcess.run(
+        Unprivileged.command(
+            bin.resolve("initdb").toString(),
+            "--pgdata=" + template,
+            "--username=postgres",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--no-locale",
+            "--no-sync"));
+    return new PostgresInstallation(bin.resolve("postgres").toString(), template);
+  }
+
+  private static Path unpack(Path home) throws IOException {
     String resource =
         "postgres-" + Platform.os() + (Platform.isArm() ? "-arm_64" : "-x86_64") + ".txz";
     try (InputStream packed =
@@ -30,17 +46,6 @@ record PostgresInstallation(String postgres, Path template) {
     // Whatever the umask, the user that runs the server must be able to read it.
     ChildProcess.run(List.of("chmod", "-R", "a+rX", home.toString()));
 
-    Path template = Unprivileged.give(Files.createDirectory(home.resolve("template")));
-    ChildProcess.run(
-        Unprivileged.command(
-            home.resolve("bin/initdb").toString(),
-            "--pgdata=" + template,
-            "--username=postgres",
-            "--auth=trust",
-            "--encoding=UTF8",
-            "--no-locale",
-            "--no-sync",
-            "--set=dynamic_shared_memory_type=mmap"));
-    return new PostgresInstallation(home.resolve("bin/postgres").toString(), template);
+    return home.resolve("bin");
   }
 }

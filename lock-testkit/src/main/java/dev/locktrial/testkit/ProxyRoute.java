@@ -71,6 +71,11 @@ final class ProxyRoute implements Route {
   }
 
   @Override
+  public boolean isHoldingBytes() {
+    return all.isHoldingBytes();
+  }
+
+  @Override
   public void awaitHeldBytes() {
     all.awaitHeldBytes();
   }

@@ -31,7 +31,8 @@ final class Reaper {
         List.of(
             "/bin/sh",
             "-c",
-            Resources.text(Reaper.class, "reaper.sh"),
+            Resources.text(Reaper.class, "process-tree.sh")
+                + Resources.text(Reaper.class, "reaper.sh"),
             "locktrial-reaper",
             scratch.toString()));
     shell =

@@ -79,7 +79,10 @@ class RedisServer extends Server {
 
   @Override
   final String version() throws IOException {
-    return text("INFO", "server").replaceFirst("(?s).*redis_version:(\\S+).*", "$1");
+    // Valkey gives the Redis that it is compatible with, and then its own version.
+    return text("INFO", "server")
+        .replaceFirst("(?s).*(?:redis|(valkey))_version:(\\S+).*", "$1 $2")
+        .strip();
   }
 
   @Override
@@ -102,6 +105,10 @@ class RedisServer extends Server {
   }
 
   private static Path unpack() throws IOException {
+    String own = System.getProperty(Clusters.REDIS_SERVER);
+    if (own != null) {
+      return Path.of(own).toAbsolutePath();
+    }
     String resource =
         "redis-server-7.0.15-" + Platform.os() + (Platform.isArm() ? "-arm64" : "-amd64");
     Path binary = Reaper.get().newDirectory("redis-binary").resolve("redis-server");

@@ -15,6 +15,9 @@ public interface Route extends Link, AutoCloseable {
   /** The part of this route that leads to the sentinels; none if the cluster has no sentinels. */
   Link toSentinels();
 
+  /** Whether a fault is keeping bytes back now. */
+  boolean isHoldingBytes();
+
   /** How many client connections are open. */
   int connections();
 

@@ -1,22 +1,8 @@
 # Outlives a JVM to clean up after it. Reads "watch PID" and "forget PID" lines; the end of input
 # means that the JVM is gone, however it went. The argument is the JVM's scratch directory.
+# It follows process-tree.sh.
 trap '' INT TERM HUP QUIT PIPE
 scratch=$1
-
-children() {
-  if [ -d /proc/self ]; then
-    grep -ls "^PPid:[[:space:]]*$1\$" /proc/[0-9]*/status | cut -d/ -f3
-  else
-    pgrep -P "$1"
-  fi
-}
-
-# A process is stopped first, so that it forks no child that would be missed.
-kill_tree() {
-  kill -s STOP "$1" || return
-  for child in $(children "$1"); do kill_tree "$child"; done
-  kill -s KILL "$1"
-}
 
 watched=' '
 while read -r verb pid; do

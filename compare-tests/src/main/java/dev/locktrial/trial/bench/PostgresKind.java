@@ -2,13 +2,13 @@ package dev.locktrial.trial.bench;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.locktrial.inventory.peer.JdbcPeer;
 import dev.locktrial.jdbc.AdvisoryBackend;
 import dev.locktrial.jdbc.PostgresBackend;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.ServerOptions;
-import dev.locktrial.trial.peer.JdbcPeer;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

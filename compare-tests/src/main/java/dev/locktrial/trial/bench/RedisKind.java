@@ -3,12 +3,12 @@ package dev.locktrial.trial.bench;
 import static org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType.PUB_SUB_LOCK;
 import static org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType.SPIN_LOCK;
 
+import dev.locktrial.inventory.peer.RedisPeers;
 import dev.locktrial.redis.RedisBackend;
 import dev.locktrial.redis.RedissonBackend;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
-import dev.locktrial.trial.peer.RedisPeers;
 import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 import java.util.Set;
@@ -95,7 +95,7 @@ final class RedisKind implements StoreKind {
   }
 
   private static Client spring(Venue venue, RedisLockRegistry.RedisLockType type) {
-    LettuceConnectionFactory connections = RedisPeers.lettuce(venue.url());
+    LettuceConnectionFactory connections = SpringRedis.connect(venue.url());
     RedisLockRegistry registry = new RedisLockRegistry(connections, venue.prefix());
     registry.setRedisLockType(type);
     return Client.ofLocks(

@@ -1,6 +1,6 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.trial.peer.RedisPeers;
+import dev.locktrial.inventory.peer.RedisPeers;
 import dev.locktrial.trial.subject.TrialKind;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

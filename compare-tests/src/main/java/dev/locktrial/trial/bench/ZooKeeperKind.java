@@ -1,9 +1,9 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.inventory.peer.CuratorPeer;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
-import dev.locktrial.trial.peer.CuratorPeer;
 import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.zookeeper.ZooKeeperBackend;
 import java.util.List;

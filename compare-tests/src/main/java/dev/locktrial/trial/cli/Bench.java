@@ -27,6 +27,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     sortOptions = false,
+    footer = "  locktrial bench --contenders redis,stock-redisson --workloads hot",
     description = "Time Locktrial's backends beside other lock libraries, on the same servers.",
     exitCodeList = {
       "0:Every backend was timed, and no lock lost an update.",
@@ -42,10 +43,15 @@ final class Bench implements Callable<Integer> {
   @Option(
       names = "--url",
       paramLabel = "URL",
-      description = "Use your own servers, under a prefix that is removed afterwards. Repeatable.")
+      arity = "0..1",
+      fallbackValue = UrlOption.VARIABLE,
+      description =
+          "Use your own servers, under a prefix that is removed afterwards. Repeatable. With no value, it is LOCKTRIAL_URL.")
   List<String> urls = new ArrayList<>();
 
   @Mixin KindOption kind;
+
+  @Mixin BinaryOptions binaries;
 
   @Option(
       names = "--contenders",
@@ -94,11 +100,12 @@ final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
+    binaries.apply();
     PrintWriter err = spec.commandLine().getErr();
     ResultsFolder folder = new ResultsFolder(out);
     BenchResults results;
     try (Benchmark benchmark = new Benchmark(plan(), err::println);
-        FolderClaim claim = FolderClaim.keepingResults(out)) {
+        FolderClaim claim = FolderClaim.replacing(out)) {
       Thread onInterrupt = new Thread(() -> cleanUp(benchmark, err));
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {
@@ -123,6 +130,7 @@ final class Bench implements Callable<Integer> {
       throw new IllegalArgumentException(
           "--repeats must be at least 1, and --scale from 1 to " + LARGEST_SCALE);
     }
+    urls.replaceAll(url -> url.equals(UrlOption.VARIABLE) ? UrlOption.fromEnvironment(spec) : url);
     urls.forEach(Benchmark::check);
     List<String> known = Benchmark.contenderNames();
     List<Workload> chosen =

@@ -11,7 +11,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "check", description = "Judge a saved run again, and rebuild its report.")
+@Command(
+    name = "check",
+    footer = "  locktrial check locktrial-results",
+    description = "Judge a saved run again, and rebuild its report.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Check implements Callable<Integer> {
   @Spec CommandSpec spec;

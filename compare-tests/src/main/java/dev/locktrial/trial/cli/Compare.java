@@ -35,6 +35,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "compare",
     sortOptions = false,
+    footer = "  locktrial compare --subjects redis,stock-redisson --faults lagging-failover",
     description = "Put locks on trial under faults, and print who oversold.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Compare implements Callable<Integer> {
@@ -71,6 +72,8 @@ final class Compare implements Callable<Integer> {
   @Mixin KindOption kind;
   @Mixin DeploymentOptions deployment;
 
+  @Mixin BinaryOptions binaries;
+
   @Option(
       names = "--seed",
       paramLabel = "N",
@@ -99,6 +102,7 @@ final class Compare implements Callable<Integer> {
 
   @Override
   public Integer call() throws FolderException, IOException, InterruptedException {
+    binaries.apply();
     List<Cell> cells = cells();
     if (parallel < 1) {
       throw misuse("--parallel must be at least 1");

@@ -1,5 +1,6 @@
 package dev.locktrial.trial.cli;
 
+import dev.locktrial.LockUnavailableException;
 import dev.locktrial.trial.report.FolderException;
 import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
@@ -7,6 +8,7 @@ import dev.locktrial.trial.report.TextReport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -21,7 +23,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "locktrial",
     description = "Breaks real servers under distributed locks, and shows who oversold.",
-    subcommands = {Compare.class, Check.class, Bench.class},
+    subcommands = {
+      Compare.class,
+      Check.class,
+      Bench.class,
+      Sale.class,
+      Doctor.class,
+      Holders.class,
+      Exec.class,
+      Completion.class
+    },
+    versionProvider = Locktrial.Version.class,
+    footerHeading = "%nExample:%n",
+    footer = "  locktrial compare",
     scope = ScopeType.INHERIT,
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {
@@ -30,6 +44,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "2:Bad usage."
     })
 public final class Locktrial {
+  /** The exit status when a user's own servers cannot be used, as in sysexits.h. */
+  static final int UNAVAILABLE = 69;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -49,11 +69,15 @@ public final class Locktrial {
     return new CommandLine(new Locktrial())
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
-            (e, args) -> complain(e.getCommandLine(), withChoices(e), ExitCode.USAGE))
+            (e, args) ->
+                complain(e.getCommandLine(), withoutUrls(withChoices(e), args), ExitCode.USAGE))
         .setExecutionExceptionHandler(
             (e, command, parsed) -> {
               if (e instanceof FolderException) {
                 return complain(command, String.valueOf(e.getMessage()), ExitCode.USAGE);
+              }
+              if (e instanceof LockUnavailableException) {
+                return complain(command, String.valueOf(e.getMessage()), UNAVAILABLE);
               }
               if (e instanceof IOException || e instanceof UncheckedIOException) {
                 return complain(command, e.toString(), ExitCode.SOFTWARE);
@@ -82,8 +106,32 @@ public final class Locktrial {
     return String.valueOf(e.getMessage());
   }
 
-  private static int complain(CommandLine command, String message, int status) {
+  /** The parser quotes arguments that it cannot place, and a URL may have a password. */
+  private static String withoutUrls(String message, String[] arguments) {
+    String safe = message;
+    for (String argument : arguments) {
+      if (argument.matches("(?is).*(://.*[@?]|password=).*")) {
+        safe =
+            safe.replace(argument, "<a URL>")
+                .replace(argument.substring(argument.indexOf('=') + 1), "<a URL>");
+      }
+    }
+    return safe;
+  }
+
+  static int complain(CommandLine command, String message, int status) {
     command.getErr().println("locktrial: " + message.replaceAll("\\R", " "));
     return status;
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "locktrial "
+            + Objects.requireNonNullElse(
+                Locktrial.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
   }
 }

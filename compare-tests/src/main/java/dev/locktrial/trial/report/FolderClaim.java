@@ -33,9 +33,10 @@ public final class FolderClaim implements AutoCloseable {
             ResultsFolder.CELLS));
   }
 
-  /** Takes such a folder, and removes nothing. */
-  public static FolderClaim keepingResults(Path root) throws FolderException, IOException {
-    return take(root, List.of());
+  /** Takes such a folder, and removes only the named files and folders. */
+  public static FolderClaim replacing(Path root, String... outdated)
+      throws FolderException, IOException {
+    return take(root, List.of(outdated));
   }
 
   private static FolderClaim take(Path root, List<String> outdated)

@@ -43,6 +43,11 @@ public final class ResultsFolder {
     this.root = root;
   }
 
+  /** A value as the indented JSON that every result is written in. */
+  public static String json(Object value) {
+    return JSON.writeValueAsString(value) + "\n";
+  }
+
   public Path report() {
     return root.resolve(REPORT);
   }
@@ -105,13 +110,13 @@ public final class ResultsFolder {
 
   /** Writes the results and the reports. Each file is replaced whole or not at all. */
   public void save(Results results) throws IOException {
-    replace(RESULTS, JSON.writeValueAsString(results) + "\n");
+    replace(RESULTS, json(results));
     saveReports(Page.of(results, savedBench()));
   }
 
   /** Writes the benchmark's figures, and the reports with any comparison that the folder has. */
   public void save(BenchResults bench) throws FolderException, IOException {
-    replace(BENCH, JSON.writeValueAsString(bench) + "\n");
+    replace(BENCH, json(bench));
     saveReports(Page.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
   }
 
@@ -183,7 +188,8 @@ public final class ResultsFolder {
         root.resolve(RESULTS) + " names a history outside its folder: " + history);
   }
 
-  private void replace(String name, String content) throws IOException {
+  /** Writes a file of the folder whole or not at all. */
+  public void replace(String name, String content) throws IOException {
     Path draft = root.resolve(name + ".part");
     try {
       // A folder from someone else may have a link by this name, which must not be followed.

@@ -111,7 +111,7 @@ final class Steps {
         switch (wrote.plain().outcome()) {
           case SOLD -> " sells from a stock of " + read;
           case UNKNOWN -> " writes, and gets no answer";
-          case SOLD_OUT, REFUSED -> " writes nothing";
+          case SOLD_OUT, REPEATED, REFUSED -> " writes nothing";
         };
     String erases =
         Harm.in(excerpt)

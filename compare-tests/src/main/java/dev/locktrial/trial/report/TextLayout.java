@@ -3,7 +3,7 @@ package dev.locktrial.trial.report;
 import java.util.List;
 
 /** Lines for a terminal. Every value loses its control characters on the way. */
-final class TextLayout {
+public final class TextLayout {
   static final int WIDTH = 120;
 
   private static final String INDENT = "    ";
@@ -14,7 +14,7 @@ final class TextLayout {
     return text.lines().allMatch(line -> line.length() <= WIDTH);
   }
 
-  static String align(List<List<String>> rows, int gap) {
+  public static String align(List<List<String>> rows, int gap) {
     int[] widths = new int[rows.get(0).size()];
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
@@ -32,12 +32,12 @@ final class TextLayout {
     return text.toString();
   }
 
-  static String line(String text) {
+  public static String line(String text) {
     return Words.oneLine(text).stripTrailing() + "\n";
   }
 
   /** Breaks at spaces, and indents the lines after the first. */
-  static String wrap(String text) {
+  public static String wrap(String text) {
     String rest = Words.oneLine(text);
     StringBuilder lines = new StringBuilder();
     while (rest.length() > WIDTH) {

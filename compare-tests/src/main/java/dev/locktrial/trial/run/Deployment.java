@@ -24,7 +24,7 @@ public record Deployment(
     int redlockNodes) {
   public static final Deployment USUAL = new Deployment(Optional.empty(), 3, false, false, 5);
 
-  Optional<Cluster> start(Servers servers) {
+  public Optional<Cluster> start(Servers servers) {
     ServerOptions options = ServerOptions.defaults();
     options = synchronousStandby ? options.withSynchronousStandby() : options;
     options = redisPersistence ? options.withPersistence() : options;

@@ -29,8 +29,17 @@ final class LibraryLock extends Connected<LockService> {
 
   @Override
   LockService open(String url, Duration term) {
-    LockService.Builder service = LockService.builder(prefix + url).lease(term);
-    return (sitsOut ? service.option("sitOut", term.toMillis() + "ms") : service).build();
+    return LockService.connect(url(url, term));
+  }
+
+  String url(String servers, Duration term) {
+    String millis = term.toMillis() + "ms";
+    return prefix
+        + servers
+        + (servers.contains("?") ? "&" : "?")
+        + "lease="
+        + millis
+        + (sitsOut ? "&sitOut=" + millis : "");
   }
 
   @Override

@@ -5,10 +5,10 @@ import static dev.locktrial.trial.subject.Servers.REDIS_SENTINEL;
 import static dev.locktrial.trial.subject.Servers.REDLOCK;
 import static dev.locktrial.trial.subject.Servers.ZOOKEEPER;
 
-import dev.locktrial.inventory.recipe.NoLock;
-import dev.locktrial.inventory.recipe.SetNx.Variant;
-import dev.locktrial.inventory.recipe.Synchronized;
+import dev.locktrial.inventory.recipe.Recipes;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The subjects that have names, in the order of the report. */
@@ -21,24 +21,24 @@ public final class Subjects {
 
   private static final List<Row> ROWS =
       List.of(
-          usual("none", () -> RecipeLock.local(new NoLock())),
+          usual(Recipes.NONE),
           usual("redis", () -> LibraryLock.sittingOut(REDIS_SENTINEL)),
           usual("redisson", () -> LibraryLock.on(REDIS_SENTINEL, "redisson:")),
           usual("redlock", () -> LibraryLock.sittingOut(REDLOCK)),
           usual("zookeeper", () -> LibraryLock.on(ZOOKEEPER, "")),
           usual("postgres", () -> LibraryLock.sittingOut(POSTGRES)),
           usual("postgres-advisory", () -> LibraryLock.on(POSTGRES, "advisory:")),
-          usual("stock-redisson", StockLock.OfRedisson::new),
-          further("stock-redlock", StockLock.OfRedLock::new),
-          usual("stock-curator", StockLock.OfCurator::new),
-          further("stock-spring-jdbc", StockLock.OfSpringJdbc::new),
-          further("synchronized", () -> RecipeLock.local(new Synchronized())),
-          further("setnx", () -> RecipeLock.setNx(Variant.PLAIN)),
-          further("setnx-ttl", () -> RecipeLock.setNx(Variant.TTL)),
-          further("setnx-owner", () -> RecipeLock.setNx(Variant.OWNER)),
-          further("setnx-watchdog", () -> RecipeLock.setNx(Variant.WATCHDOG)),
-          further("setnx-unique-key", () -> RecipeLock.setNx(Variant.UNIQUE_KEY)),
-          further("redisson-fixed-lease", RecipeLock::redissonFixedLease));
+          usual(Recipes.STOCK_REDISSON),
+          further(Recipes.STOCK_REDLOCK),
+          usual(Recipes.STOCK_CURATOR),
+          further(Recipes.STOCK_SPRING_JDBC),
+          further(Recipes.SYNCHRONIZED),
+          further(Recipes.SETNX),
+          further(Recipes.SETNX_TTL),
+          further(Recipes.SETNX_OWNER),
+          further(Recipes.SETNX_WATCHDOG),
+          further(Recipes.SETNX_UNIQUE_KEY),
+          further(Recipes.REDISSON_FIXED_LEASE));
 
   private Subjects() {}
 
@@ -68,11 +68,24 @@ public final class Subjects {
         .orElseGet(() -> OwnLocks.instantiate(name, Subjects.class.getClassLoader()));
   }
 
+  /**
+   * The lock URL of one of the library's own subjects on the given servers; empty for any other.
+   */
+  public static Optional<String> backendUrl(Subject subject, String servers, Duration term) {
+    return newLock(subject.name()) instanceof LibraryLock backend
+        ? Optional.of(backend.url(servers, term))
+        : Optional.empty();
+  }
+
   private static Row usual(String name, Supplier<TrialLock> lock) {
     return new Row(name, true, lock);
   }
 
-  private static Row further(String name, Supplier<TrialLock> lock) {
-    return new Row(name, false, lock);
+  private static Row usual(Recipes recipe) {
+    return usual(recipe.label(), () -> new RecipeLock(recipe));
+  }
+
+  private static Row further(Recipes recipe) {
+    return new Row(recipe.label(), false, () -> new RecipeLock(recipe));
   }
 }

@@ -99,7 +99,7 @@ final class Shift {
   }
 
   private void buyUntilLeaving(boolean second) {
-    Purchase purchase = new Purchase(stock, order.item());
+    Purchase purchase = Purchase.fromBothCounters(stock, order.item());
     while (!leaving) {
       try {
         recess.pass();

@@ -4,41 +4,62 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
 import dev.locktrial.jdbc.fence.SqlFence;
+import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Resources;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.TransactionException;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Stock in PostgreSQL: a row of the table {@code stock} has a column for each counter. Every
- * statement commits by itself, so that no row lock does the distributed lock's job.
+ * Stock in PostgreSQL: a row of {@code stock} has a column for each counter, and {@code
+ * stock_order} a row for each order. A read commits by itself, so that no row lock does the
+ * distributed lock's job.
  */
-public final class PostgresStock implements Stock {
+final class PostgresStock implements Stock {
   private static final String SCHEMA = Resources.text(PostgresStock.class, "schema.sql");
   private static final String RESTOCK = Resources.text(PostgresStock.class, "restock.sql");
   private static final String REMAINING = Resources.text(PostgresStock.class, "remaining.sql");
   private static final String WRITE_PLAIN = Resources.text(PostgresStock.class, "write-plain.sql");
+  private static final String FIND_ORDER = Resources.text(PostgresStock.class, "find-order.sql");
+  private static final String RECORD_ORDER =
+      Resources.text(PostgresStock.class, "record-order.sql");
   private static final SqlFence FENCE = new SqlFence("stock", "item");
   private static final int CONNECTIONS = 8;
   private static final int TIMEOUT_SECONDS = 10;
 
-  private final HikariDataSource pool = new HikariDataSource();
+  private interface Step<T> {
+    T run(Connection connection) throws SQLException;
+  }
 
-  /** Connects to a JDBC URL, and creates the table if it is missing. */
-  public PostgresStock(String url) {
-    pool.setJdbcUrl(url);
+  private final HikariDataSource pool = new HikariDataSource();
+  private final JdbcTemplate jdbc = new JdbcTemplate(pool);
+  private final TransactionTemplate transactions =
+      new TransactionTemplate(new DataSourceTransactionManager(pool));
+
+  /** Connects to a JDBC URL, and creates the tables if they are missing. */
+  PostgresStock(String url) {
+    // Options travel apart from the URL, which drivers and pools put into their errors.
+    LockUrl parts = new LockUrl(url, Map.of());
+    pool.setJdbcUrl(parts.toString());
     pool.setPoolName("stock");
     pool.setMinimumIdle(1);
     pool.setMaximumPoolSize(CONNECTIONS);
     pool.setConnectionTimeout(TIMEOUT_SECONDS * 1000L);
     pool.addDataSourceProperty("socketTimeout", Integer.toString(TIMEOUT_SECONDS));
+    parts.options().forEach(pool::addDataSourceProperty);
     try {
-      update(SCHEMA);
+      call(() -> jdbc.update(SCHEMA));
     } catch (StockException e) {
       pool.close();
       throw e;
@@ -47,49 +68,49 @@ public final class PostgresStock implements Stock {
 
   @Override
   public void restock(String item, long quantity) {
-    update(RESTOCK, item, quantity, quantity);
+    call(() -> jdbc.update(RESTOCK, item, quantity, quantity));
   }
 
   @Override
-  public Counts remaining(String item) {
-    try (Connection connection = pool.getConnection();
-        PreparedStatement query = connection.prepareStatement(REMAINING)) {
-      query.setString(1, item);
-      try (ResultSet row = query.executeQuery()) {
-        if (!row.next()) {
-          throw new NoSuchElementException("There is no stock of " + item);
-        }
-        return counts(row);
-      }
-    } catch (SQLException e) {
-      throw new StockException(e);
-    }
+  public Shelf read(Order order) {
+    Counts counts =
+        call(() -> jdbc.query(REMAINING, (row, n) -> counts(row), order.item())).stream()
+            .findAny()
+            .orElseThrow(() -> new NoSuchElementException("There is no stock of " + order.item()));
+    return new Shelf(counts, bought(order));
+  }
+
+  /** The order is looked for second: after the stamp, no earlier attempt at it can still commit. */
+  @Override
+  public Reading<Shelf> read(Order order, long token) {
+    Reading<Counts> counts =
+        call(
+            () ->
+                onConnection(
+                    connection ->
+                        FENCE.read(connection, order.item(), token, PostgresStock::counts)));
+    return new Reading<>(new Shelf(counts.value(), bought(order)), counts.stamp());
   }
 
   @Override
-  public Reading<Counts> read(String item, long token) {
-    try (Connection connection = pool.getConnection()) {
-      return FENCE.read(connection, item, token, PostgresStock::counts);
-    } catch (SQLException e) {
-      throw new StockException(e);
-    }
-  }
-
-  @Override
-  public void write(String item, Stamp stamp, long fenced, OptionalLong plain) {
+  public void write(Order order, Stamp stamp, long fenced, OptionalLong plain) {
     Map<String, Long> columns = new HashMap<>();
     columns.put("fenced", fenced);
     plain.ifPresent(count -> columns.put("plain", count));
-    try (Connection connection = pool.getConnection()) {
-      FENCE.write(connection, item, stamp, columns);
-    } catch (SQLException e) {
-      throw new StockException(e);
-    }
+    sell(
+        order,
+        plain,
+        () ->
+            onConnection(
+                connection -> {
+                  FENCE.write(connection, order.item(), stamp, columns);
+                  return 1;
+                }));
   }
 
   @Override
-  public void writePlain(String item, long plain) {
-    update(WRITE_PLAIN, plain, item);
+  public void writePlain(Order order, long plain) {
+    sell(order, OptionalLong.of(plain), () -> jdbc.update(WRITE_PLAIN, plain, order.item()));
   }
 
   @Override
@@ -97,14 +118,38 @@ public final class PostgresStock implements Stock {
     pool.close();
   }
 
-  private void update(String sql, Object... parameters) {
-    try (Connection connection = pool.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setObject(i + 1, parameters[i]);
-      }
-      statement.execute();
-    } catch (SQLException e) {
+  private void sell(Order order, OptionalLong plain, Supplier<Integer> write) {
+    if (order.key().isEmpty() || plain.isEmpty()) {
+      call(write);
+      return;
+    }
+    call(
+        () ->
+            transactions.execute(
+                status ->
+                    write.get()
+                        + jdbc.update(
+                            RECORD_ORDER, order.item(), order.key().get(), plain.getAsLong() + 1)));
+  }
+
+  private OptionalLong bought(Order order) {
+    return order.key().stream()
+        .flatMap(
+            key ->
+                call(() -> jdbc.query(FIND_ORDER, (row, n) -> row.getLong(1), order.item(), key))
+                    .stream())
+        .mapToLong(Long::longValue)
+        .findAny();
+  }
+
+  private <T> T onConnection(Step<T> step) {
+    return jdbc.execute((ConnectionCallback<T>) step::run);
+  }
+
+  private static <T> T call(Supplier<T> statement) {
+    try {
+      return statement.get();
+    } catch (DataAccessException | TransactionException e) {
       throw new StockException(e);
     }
   }

@@ -10,18 +10,33 @@ import java.util.function.Consumer;
 /**
  * Buys one of an item as an application would: it reads the count, then writes one less. That is
  * only right under a lock, which is the point, since an atomic decrement would hide a broken one.
- * Thread-safe.
- *
- * <p>Both counters share one read and one write. When the fence refuses either, or the write gets
- * no answer, the plain counter goes on alone, as it would in a shop that has no fence.
+ * Both counters share one read and one write. Thread-safe.
  */
 public final class Purchase {
   private final Stock stock;
-  private final String item;
+  private final Order order;
+  private final boolean plainGoesOn;
 
-  public Purchase(Stock stock, String item) {
+  private Purchase(Stock stock, Order order, boolean plainGoesOn) {
     this.stock = stock;
-    this.item = item;
+    this.order = order;
+    this.plainGoesOn = plainGoesOn;
+  }
+
+  /**
+   * For a shop. Its count is the plain one, which a purchase with a token writes only behind the
+   * fence.
+   */
+  public static Purchase of(Stock stock, Order order) {
+    return new Purchase(stock, order, false);
+  }
+
+  /**
+   * For the trial. When the fence refuses, or the write gets no answer, the plain counter goes on
+   * alone, as it would in a shop that has no fence.
+   */
+  public static Purchase fromBothCounters(Stock stock, String item) {
+    return new Purchase(stock, new Order(item, Optional.empty()), true);
   }
 
   /** Buys with nothing between the read and the write. */
@@ -32,59 +47,73 @@ public final class Purchase {
   /**
    * Buys from the plain counter and, given a token, from the fenced one.
    *
-   * @param beforeWrite is given what was read, exactly once, even if nothing will be written. If it
-   *     throws, nothing is.
+   * @param beforeWrite is given what was read, even if nothing will be written. If it throws,
+   *     nothing is.
    * @throws StockException if the read failed, so that nothing was sold
    */
   public Receipt buy(OptionalLong token, Consumer<Counts> beforeWrite) {
     if (token.isEmpty()) {
-      return new Receipt(buyPlain(beforeWrite), Optional.empty());
+      return buyPlain(beforeWrite, Optional.empty());
     }
-    Reading<Counts> reading;
+    Reading<Shelf> reading;
     try {
-      reading = stock.read(item, token.getAsLong());
+      reading = stock.read(order, token.getAsLong());
     } catch (FencedOutException e) {
-      return receipt(buyPlain(beforeWrite), Outcome.REFUSED);
+      Optional<Outcome> refused = Optional.of(Outcome.REFUSED);
+      return plainGoesOn
+          ? buyPlain(beforeWrite, refused)
+          : new Receipt(Outcome.REFUSED, refused, 0);
     }
-    Counts counts = reading.value();
-    beforeWrite.accept(counts);
-    return counts.fenced() > 0
-        ? sellBoth(counts, reading.stamp())
-        : receipt(sellPlain(counts), Outcome.SOLD_OUT);
+    Shelf shelf = reading.value();
+    beforeWrite.accept(shelf.counts());
+    if (shelf.bought().isPresent()) {
+      return sellPlain(shelf, Optional.of(Outcome.REPEATED));
+    }
+    return shelf.counts().fenced() > 0
+        ? sellBoth(shelf, reading.stamp())
+        : sellPlain(shelf, Optional.of(Outcome.SOLD_OUT));
   }
 
-  private Outcome buyPlain(Consumer<Counts> beforeWrite) {
-    Counts counts = stock.remaining(item);
-    beforeWrite.accept(counts);
-    return sellPlain(counts);
+  private Receipt buyPlain(Consumer<Counts> beforeWrite, Optional<Outcome> fenced) {
+    Shelf shelf = stock.read(order);
+    beforeWrite.accept(shelf.counts());
+    return sellPlain(shelf, fenced);
   }
 
-  private Receipt sellBoth(Counts counts, Stamp stamp) {
-    OptionalLong plain =
-        counts.plain() > 0 ? OptionalLong.of(counts.plain() - 1) : OptionalLong.empty();
+  private Receipt sellBoth(Shelf shelf, Stamp stamp) {
+    long unit = shelf.counts().plain();
+    Outcome fenced;
     try {
-      stock.write(item, stamp, counts.fenced() - 1, plain);
-      return receipt(plain.isPresent() ? Outcome.SOLD : Outcome.SOLD_OUT, Outcome.SOLD);
+      stock.write(
+          order,
+          stamp,
+          shelf.counts().fenced() - 1,
+          unit > 0 ? OptionalLong.of(unit - 1) : OptionalLong.empty());
+      return new Receipt(
+          unit > 0 ? Outcome.SOLD : Outcome.SOLD_OUT, Optional.of(Outcome.SOLD), unit);
     } catch (FencedOutException e) {
-      return receipt(sellPlain(counts), Outcome.REFUSED);
+      fenced = Outcome.REFUSED;
     } catch (StockException e) {
-      return receipt(sellPlain(counts), Outcome.UNKNOWN);
+      fenced = Outcome.UNKNOWN;
     }
+    return plainGoesOn
+        ? sellPlain(shelf, Optional.of(fenced))
+        : new Receipt(fenced, Optional.of(fenced), 0);
   }
 
-  private Outcome sellPlain(Counts counts) {
-    if (counts.plain() <= 0) {
-      return Outcome.SOLD_OUT;
+  private Receipt sellPlain(Shelf shelf, Optional<Outcome> fenced) {
+    if (shelf.bought().isPresent()) {
+      return new Receipt(Outcome.REPEATED, fenced, shelf.bought().getAsLong());
+    }
+    long unit = shelf.counts().plain();
+    if (unit <= 0) {
+      return new Receipt(Outcome.SOLD_OUT, fenced, 0);
     }
     try {
-      stock.writePlain(item, counts.plain() - 1);
-      return Outcome.SOLD;
+      stock.writePlain(order, unit - 1);
+      return new Receipt(Outcome.SOLD, fenced, unit);
     } catch (StockException e) {
-      return Outcome.UNKNOWN;
+      return new Receipt(Outcome.UNKNOWN, fenced, 0);
     }
-  }
-
-  private static Receipt receipt(Outcome plain, Outcome fenced) {
-    return new Receipt(plain, Optional.of(fenced));
   }
 }

@@ -5,24 +5,28 @@ import dev.locktrial.fence.Stamp;
 import dev.locktrial.redis.fence.RedisFence;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** Stock in Redis: the hash {@code stock:<item>} has a field for each counter. */
-public final class RedisStock implements Stock {
+/** Stock in Redis: the hash {@code stock:<item>} has a field for each counter and each order. */
+final class RedisStock implements Stock {
   private static final String PLAIN = "plain";
   private static final String FENCED = "fenced";
+  private static final String ORDER = "order:";
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
 
   private final UnifiedJedis redis;
   private final RedisFence fence;
 
   /** Connects to {@code redis://user:password@host:port/database?timeout=10s} on first use. */
-  public RedisStock(String url) {
+  RedisStock(String url) {
     redis = RedisClients.connect(url, DEFAULT_TIMEOUT);
     fence = new RedisFence(redis);
   }
@@ -30,32 +34,34 @@ public final class RedisStock implements Stock {
   @Override
   public void restock(String item, long quantity) {
     String count = Long.toString(quantity);
-    run(() -> fence.forget(key(item)));
-    run(() -> redis.hset(key(item), Map.of(PLAIN, count, FENCED, count)));
+    run(() -> fence.resetHash(key(item), Map.of(PLAIN, count, FENCED, count)));
   }
 
   @Override
-  public Counts remaining(String item) {
-    return counts(item, call(() -> redis.hgetAll(key(item))));
+  public Shelf read(Order order) {
+    List<String> names = fieldsOf(order);
+    List<String> values = call(() -> redis.hmget(key(order.item()), names.toArray(String[]::new)));
+    return shelf(order, name -> values.get(names.indexOf(name)));
   }
 
   @Override
-  public Reading<Counts> read(String item, long token) {
-    Reading<Map<String, String>> hash = call(() -> fence.readHash(key(item), token));
-    return new Reading<>(counts(item, hash.value()), hash.stamp());
+  public Reading<Shelf> read(Order order, long token) {
+    Reading<Map<String, String>> hash =
+        call(() -> fence.readHash(key(order.item()), token, fieldsOf(order)));
+    return new Reading<>(shelf(order, hash.value()::get), hash.stamp());
   }
 
   @Override
-  public void write(String item, Stamp stamp, long fenced, OptionalLong plain) {
+  public void write(Order order, Stamp stamp, long fenced, OptionalLong plain) {
     Map<String, String> fields = new HashMap<>();
     fields.put(FENCED, Long.toString(fenced));
-    plain.ifPresent(count -> fields.put(PLAIN, Long.toString(count)));
-    run(() -> fence.writeHash(key(item), stamp, fields));
+    plain.ifPresent(count -> fields.putAll(sale(order, count)));
+    run(() -> fence.writeHash(key(order.item()), stamp, fields));
   }
 
   @Override
-  public void writePlain(String item, long plain) {
-    run(() -> redis.hset(key(item), PLAIN, Long.toString(plain)));
+  public void writePlain(Order order, long plain) {
+    run(() -> redis.hset(key(order.item()), sale(order, plain)));
   }
 
   @Override
@@ -67,13 +73,32 @@ public final class RedisStock implements Stock {
     return "stock:" + item;
   }
 
-  private static Counts counts(String item, Map<String, String> fields) {
-    String plain = fields.get(PLAIN);
-    String fenced = fields.get(FENCED);
+  private static List<String> fieldsOf(Order order) {
+    return order
+        .key()
+        .map(key -> List.of(PLAIN, FENCED, ORDER + key))
+        .orElse(List.of(PLAIN, FENCED));
+  }
+
+  private static Map<String, String> sale(Order order, long plain) {
+    String count = Long.toString(plain);
+    return order
+        .key()
+        .map(key -> Map.of(PLAIN, count, ORDER + key, Long.toString(plain + 1)))
+        .orElse(Map.of(PLAIN, count));
+  }
+
+  private static Shelf shelf(Order order, Function<String, @Nullable String> field) {
+    String plain = field.apply(PLAIN);
+    String fenced = field.apply(FENCED);
     if (plain == null || fenced == null) {
-      throw new NoSuchElementException("There is no stock of " + item);
+      throw new NoSuchElementException("There is no stock of " + order.item());
     }
-    return new Counts(Long.parseLong(plain), Long.parseLong(fenced));
+    return new Shelf(
+        new Counts(Long.parseLong(plain), Long.parseLong(fenced)),
+        order.key().map(key -> field.apply(ORDER + key)).stream()
+            .mapToLong(Long::parseLong)
+            .findAny());
   }
 
   private static <T> T call(Supplier<T> command) {
@@ -85,10 +110,10 @@ public final class RedisStock implements Stock {
   }
 
   private static void run(Runnable command) {
-    try {
-      command.run();
-    } catch (JedisException e) {
-      throw new StockException(e);
-    }
+    call(
+        () -> {
+          command.run();
+          return true;
+        });
   }
 }

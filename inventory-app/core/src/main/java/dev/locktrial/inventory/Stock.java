@@ -1,16 +1,16 @@
 package dev.locktrial.inventory;
 
-import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
-import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * Two counters for each item, on a server. Thread-safe.
+ * Two counters for each item, and the orders that have bought it, on a server. Thread-safe.
  *
- * <p>A read or write is one round trip. Any method throws {@link StockException} if the server
- * fails, and a read throws {@link NoSuchElementException} for an item that was never stocked.
+ * <p>A write of the plain counter records the order's key in the same step, as having bought the
+ * unit above the new count. Any method throws {@link StockException} if the server fails, and a
+ * read throws {@link NoSuchElementException} for an item that was never stocked.
  */
 public interface Stock extends AutoCloseable {
   /** Connects to {@code redis://host:port} or {@code jdbc:postgresql://…}. */
@@ -24,28 +24,36 @@ public interface Stock extends AutoCloseable {
     throw new IllegalArgumentException("A stock URL starts with redis:// or jdbc:postgresql://");
   }
 
-  /** Sets both counters, and clears the fence so that the next sale may use another lock store. */
+  /**
+   * Sets both counters. It clears the fence, so that a purchase in progress is refused and the next
+   * sale may use another lock store.
+   */
   void restock(String item, long quantity);
 
   /** Reads both counters past the fence, leaving no stamp. */
-  Counts remaining(String item);
+  default Counts remaining(String item) {
+    return read(new Order(item, Optional.empty())).counts();
+  }
+
+  /** Reads past the fence, leaving no stamp. */
+  Shelf read(Order order);
 
   /**
-   * Stamps the item and reads both counters.
+   * Stamps the item and reads it.
    *
    * @throws FencedOutException if it has been read with a larger token
    */
-  Reading<Counts> read(String item, long token);
+  Reading<Shelf> read(Order order, long token);
 
   /**
    * Sets the fenced counter, and with it the plain one if that is given.
    *
    * @throws FencedOutException having set neither, if the item no longer bears the stamp
    */
-  void write(String item, Stamp stamp, long fenced, OptionalLong plain);
+  void write(Order order, Stamp stamp, long fenced, OptionalLong plain);
 
   /** Sets the plain counter, whoever asks. */
-  void writePlain(String item, long plain);
+  void writePlain(Order order, long plain);
 
   @Override
   void close();

@@ -19,6 +19,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,6 +31,8 @@ import org.junit.jupiter.api.TestInstance;
 abstract class PurchaseContract {
   private static final String ITEM = "phone";
 
+  private static final Order ANY = new Order(ITEM, Optional.empty());
+
   private Cluster server;
   private Stock stock;
   private Purchase purchase;
@@ -40,7 +43,7 @@ abstract class PurchaseContract {
   void start() {
     server = startServer();
     stock = Stock.connect(server.url());
-    purchase = new Purchase(stock, ITEM);
+    purchase = Purchase.fromBothCounters(stock, ITEM);
   }
 
   @AfterAll
@@ -56,15 +59,16 @@ abstract class PurchaseContract {
 
   @Test
   void bothCountersFallToZeroAndNoFurther() {
-    assertThat(purchase.buy(token(1))).isEqualTo(receipt(SOLD, SOLD));
-    assertThat(purchase.buy(token(2))).isEqualTo(receipt(SOLD, SOLD));
-    assertThat(purchase.buy(token(3))).isEqualTo(receipt(SOLD_OUT, SOLD_OUT));
+    assertThat(purchase.buy(token(1))).satisfies(outcomes(SOLD, SOLD));
+    assertThat(purchase.buy(token(2))).satisfies(outcomes(SOLD, SOLD));
+    assertThat(purchase.buy(token(3))).satisfies(outcomes(SOLD_OUT, SOLD_OUT));
     assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(0, 0));
   }
 
   @Test
   void withNoTokenOnlyThePlainCounterFalls() {
-    assertThat(purchase.buy(OptionalLong.empty())).isEqualTo(new Receipt(SOLD, Optional.empty()));
+    assertThat(purchase.buy(OptionalLong.empty()))
+        .isEqualTo(new Receipt(SOLD, Optional.empty(), 2));
     assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(1, 2));
   }
 
@@ -72,7 +76,7 @@ abstract class PurchaseContract {
   void aHolderOvertakenBeforeItsWriteOversellsOnlyThePlainCounter() {
     Receipt stale = purchase.buy(token(1), counts -> purchase.buy(token(2)));
 
-    assertThat(stale).isEqualTo(receipt(SOLD, REFUSED));
+    assertThat(stale).satisfies(outcomes(SOLD, REFUSED));
     assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(1, 1));
   }
 
@@ -81,18 +85,18 @@ abstract class PurchaseContract {
     purchase.buy(token(2));
     List<Counts> seen = new ArrayList<>();
 
-    assertThat(purchase.buy(token(1), seen::add)).isEqualTo(receipt(SOLD, REFUSED));
+    assertThat(purchase.buy(token(1), seen::add)).satisfies(outcomes(SOLD, REFUSED));
     assertThat(seen).containsExactly(new Counts(1, 1));
     assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(0, 1));
   }
 
   @Test
   void eachCounterSellsOutByItself() {
-    stock.writePlain(ITEM, 0);
-    assertThat(purchase.buy(token(1))).isEqualTo(receipt(SOLD_OUT, SOLD));
-    assertThat(purchase.buy(token(2), counts -> stock.writePlain(ITEM, 5)))
-        .isEqualTo(receipt(SOLD_OUT, SOLD));
-    assertThat(purchase.buy(token(3))).isEqualTo(receipt(SOLD, SOLD_OUT));
+    stock.writePlain(ANY, 0);
+    assertThat(purchase.buy(token(1))).satisfies(outcomes(SOLD_OUT, SOLD));
+    assertThat(purchase.buy(token(2), counts -> stock.writePlain(ANY, 5)))
+        .satisfies(outcomes(SOLD_OUT, SOLD));
+    assertThat(purchase.buy(token(3))).satisfies(outcomes(SOLD, SOLD_OUT));
     assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(4, 0));
   }
 
@@ -108,15 +112,16 @@ abstract class PurchaseContract {
   void aWriteWithNoAnswerIsUnknown() {
     try (Route route = server.openRoute();
         Stock remote = Stock.connect(route.url())) {
-      Receipt receipt = new Purchase(remote, ITEM).buy(token(1), counts -> route.cut());
+      Receipt receipt =
+          Purchase.fromBothCounters(remote, ITEM).buy(token(1), counts -> route.cut());
 
-      assertThat(receipt).isEqualTo(receipt(UNKNOWN, UNKNOWN));
+      assertThat(receipt).satisfies(outcomes(UNKNOWN, UNKNOWN));
     }
   }
 
   @Test
   void anItemThatWasNeverStockedIsAnError() {
-    Purchase unknown = new Purchase(stock, "tablet");
+    Purchase unknown = Purchase.fromBothCounters(stock, "tablet");
 
     assertThatThrownBy(() -> unknown.buy(token(1))).isInstanceOf(NoSuchElementException.class);
     assertThatThrownBy(() -> unknown.buy(OptionalLong.empty()))
@@ -140,11 +145,42 @@ abstract class PurchaseContract {
     assertThat(sold).isPositive().isEqualTo(1000 - stock.remaining(ITEM).fenced());
   }
 
+  @Test
+  void aRepeatedOrderBuysOnceEvenAfterTheStockIsGone() {
+    String awkward = "'; --\u00e9 plain";
+    assertThat(ordered(awkward).buy(token(1)).unit()).isEqualTo(2);
+    assertThat(ordered("unfenced").buy(OptionalLong.empty()).unit()).isEqualTo(1);
+
+    assertThat(ordered(awkward).buy(token(2)))
+        .satisfies(outcomes(Outcome.REPEATED, Outcome.REPEATED))
+        .returns(2L, Receipt::unit);
+    assertThat(ordered("unfenced").buy(OptionalLong.empty()))
+        .isEqualTo(new Receipt(Outcome.REPEATED, Optional.empty(), 1));
+    assertThat(ordered("late").buy(token(3)).plain()).isEqualTo(SOLD_OUT);
+    assertThat(stock.remaining(ITEM).plain()).isZero();
+  }
+
+  @Test
+  void aShopThatIsFencedOutSellsNothingAndRecordsNoOrder() {
+    Receipt stale = ordered("stale").buy(token(1), counts -> ordered("successor").buy(token(2)));
+
+    assertThat(stale).satisfies(outcomes(REFUSED, REFUSED));
+    assertThat(ordered("stale").buy(token(1))).satisfies(outcomes(REFUSED, REFUSED));
+    assertThat(stock.remaining(ITEM)).isEqualTo(new Counts(1, 1));
+    assertThat(ordered("stale").buy(token(3))).satisfies(outcomes(SOLD, SOLD));
+  }
+
   private static OptionalLong token(long number) {
     return OptionalLong.of((1L << 60) + number);
   }
 
-  private static Receipt receipt(Outcome plain, Outcome fenced) {
-    return new Receipt(plain, Optional.of(fenced));
+  private static Consumer<Receipt> outcomes(Outcome plain, Outcome fenced) {
+    return receipt ->
+        assertThat(List.of(receipt.plain(), receipt.fenced().orElseThrow()))
+            .containsExactly(plain, fenced);
+  }
+
+  private Purchase ordered(String key) {
+    return Purchase.of(stock, new Order(ITEM, Optional.of(key)));
   }
 }

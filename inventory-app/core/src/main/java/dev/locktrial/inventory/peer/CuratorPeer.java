@@ -1,4 +1,4 @@
-package dev.locktrial.trial.peer;
+package dev.locktrial.inventory.peer;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package dev.locktrial.trial.peer;
+package dev.locktrial.inventory.peer;
 
 import com.zaxxer.hikari.HikariConfig;
 import dev.locktrial.spi.LockUrl;

@@ -1,18 +1,11 @@
-package dev.locktrial.trial.peer;
+package dev.locktrial.inventory.peer;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import java.util.List;
 import org.redisson.config.Config;
-import org.springframework.data.redis.connection.RedisClusterConfiguration;
-import org.springframework.data.redis.connection.RedisConfiguration;
-import org.springframework.data.redis.connection.RedisNode;
-import org.springframework.data.redis.connection.RedisSentinelConfiguration;
-import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
-import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
-import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
-/** Points Redisson and Spring Data Redis at the servers of a Redis lock URL. */
+/** Points Redisson at the servers of a Redis lock URL. */
 public final class RedisPeers {
   private static final int DEFAULT_PORT = 6379;
   private static final int SENTINEL_PORT = 26_379;
@@ -50,25 +43,6 @@ public final class RedisPeers {
         .toList();
   }
 
-  /** A started factory, which the caller destroys. */
-  public static LettuceConnectionFactory lettuce(LockUrl url) {
-    RedisConfiguration servers = springServers(url);
-    if (servers instanceof RedisConfiguration.WithAuthentication login) {
-      login.setUsername(url.text("user").orElse(null));
-      login.setPassword(url.text("password").orElse(null));
-    }
-    if (servers instanceof RedisConfiguration.WithDatabaseIndex indexed) {
-      indexed.setDatabase(database(url));
-    }
-    LettuceClientConfiguration client =
-        isTls(url)
-            ? LettuceClientConfiguration.builder().useSsl().build()
-            : LettuceClientConfiguration.defaultConfiguration();
-    LettuceConnectionFactory factory = new LettuceConnectionFactory(servers, client);
-    factory.afterPropertiesSet();
-    return factory;
-  }
-
   public static List<Address> addresses(LockUrl url) {
     return url.addresses(isSentinel(url) ? SENTINEL_PORT : DEFAULT_PORT);
   }
@@ -87,23 +61,6 @@ public final class RedisPeers {
     return isSentinel(url) || isCluster(url);
   }
 
-  private static RedisConfiguration springServers(LockUrl url) {
-    List<RedisNode> nodes =
-        addresses(url).stream().map(node -> new RedisNode(node.host(), node.port())).toList();
-    if (isSentinel(url)) {
-      RedisSentinelConfiguration group = new RedisSentinelConfiguration().master(masterName(url));
-      group.setSentinels(nodes);
-      return group;
-    }
-    if (isCluster(url)) {
-      RedisClusterConfiguration cluster = new RedisClusterConfiguration();
-      cluster.setClusterNodes(nodes);
-      return cluster;
-    }
-    Address only = addresses(url).get(0);
-    return new RedisStandaloneConfiguration(only.host(), only.port());
-  }
-
   private static Config credentials(LockUrl url) {
     return new Config()
         .setUsername(url.text("user").orElse(null))
@@ -115,15 +72,15 @@ public final class RedisPeers {
     return addresses(url).stream().map(address -> scheme + address).toArray(String[]::new);
   }
 
-  private static String masterName(LockUrl url) {
+  public static String masterName(LockUrl url) {
     return url.path().split("/", 2)[0];
   }
 
-  private static boolean isSentinel(LockUrl url) {
+  public static boolean isSentinel(LockUrl url) {
     return url.scheme().equals("redis-sentinel");
   }
 
-  private static boolean isCluster(LockUrl url) {
+  public static boolean isCluster(LockUrl url) {
     return url.scheme().equals("redis-cluster");
   }
 }

@@ -2,12 +2,12 @@ package dev.locktrial.inventory.recipe;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** Admits everyone. */
-public final class NoLock implements Recipe {
+final class NoLock implements Recipe {
   @Override
-  public <T> Optional<T> tryWithLock(String name, Duration wait, Supplier<T> work) {
-    return Optional.of(work.get());
+  public <T> Optional<T> tryWithLock(String name, Duration wait, Function<Holding, T> work) {
+    return Optional.of(work.apply(Holding.SILENT));
   }
 }

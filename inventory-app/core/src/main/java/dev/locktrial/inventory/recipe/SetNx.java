@@ -12,15 +12,15 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.SetParams;
 
 /** A Redis key that is set if absent, tried again after a short sleep. */
-public final class SetNx implements Recipe {
+final class SetNx implements Recipe {
   /** Each step in the usual tutorial, which mends one flaw of the step before. */
-  public enum Variant {
+  enum Variant {
     /** No expiry and a plain DEL, so a crashed holder keeps the lock for ever. */
     PLAIN(false, false, false),
     /** An expiry and a plain DEL, so a slow holder deletes its successor's lock. */
@@ -55,7 +55,7 @@ public final class SetNx implements Recipe {
   private final ScheduledThreadPoolExecutor watchdog =
       new ScheduledThreadPoolExecutor(1, new Threads().named("recipe-watchdog"));
 
-  public SetNx(Variant variant, String url, Duration term) {
+  SetNx(Variant variant, String url, Duration term) {
     this.variant = variant;
     termMillis = term.toMillis();
     redis = RedisClients.connect(url, TIMEOUT);
@@ -63,7 +63,7 @@ public final class SetNx implements Recipe {
   }
 
   @Override
-  public <T> Optional<T> tryWithLock(String name, Duration wait, Supplier<T> work)
+  public <T> Optional<T> tryWithLock(String name, Duration wait, Function<Holding, T> work)
       throws InterruptedException {
     String owner = UUID.randomUUID().toString();
     String key = "lock:" + name + (variant == Variant.UNIQUE_KEY ? ":" + owner : "");
@@ -78,7 +78,7 @@ public final class SetNx implements Recipe {
     }
     Future<?> renewal = keepRenewed(key, owner);
     try {
-      return Optional.of(work.get());
+      return Optional.of(work.apply(Holding.SILENT));
     } finally {
       renewal.cancel(false);
       if (!variant.checksOwner || owner.equals(redis.get(key))) {

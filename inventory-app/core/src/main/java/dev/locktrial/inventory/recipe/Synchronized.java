@@ -2,12 +2,13 @@ package dev.locktrial.inventory.recipe;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** A monitor, which excludes the threads of one process and waits without limit. */
-public final class Synchronized implements Recipe {
+final class Synchronized implements Recipe {
   @Override
-  public synchronized <T> Optional<T> tryWithLock(String name, Duration wait, Supplier<T> work) {
-    return Optional.of(work.get());
+  public synchronized <T> Optional<T> tryWithLock(
+      String name, Duration wait, Function<Holding, T> work) {
+    return Optional.of(work.apply(Holding.SILENT));
   }
 }

@@ -1,4 +1,7 @@
-/** The locks that tutorials teach, written faithfully with their flaws. Use none in production. */
+/**
+ * Locks other than Locktrial's: those that tutorials teach, written faithfully with their flaws,
+ * and the popular libraries as users run them.
+ */
 @NullMarked
 package dev.locktrial.inventory.recipe;
 

@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>distribution</id>
+  <includeBaseDirectory>${distribution.nested}</includeBaseDirectory>
+  <files>
+    <file>
+      <source>src/main/distribution/locktrial</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../inventory-app/shop/target/shop-app.jar</source>
+      <outputDirectory>apps</outputDirectory>
+    </file>
+    <file>
+      <source>../inventory-app/registry/target/registry-app.jar</source>
+      <outputDirectory>apps</outputDirectory>
+    </file>
+    <file>
+      <source>../inventory-app/gateway/target/gateway-app.jar</source>
+      <outputDirectory>apps</outputDirectory>
+    </file>
+    <file>
+      <source>../inventory-app/sale.jmx</source>
+      <outputDirectory>apps</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>*.md</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <scope>runtime</scope>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+  </dependencySets>
+</assembly>

@@ -1,0 +1,5 @@
+/** Runs a command for as long as a lease lasts. */
+@NullMarked
+package dev.locktrial.trial.exec;
+
+import org.jspecify.annotations.NullMarked;

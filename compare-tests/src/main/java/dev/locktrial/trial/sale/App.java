@@ -1,0 +1,85 @@
+package dev.locktrial.trial.sale;
+
+import dev.locktrial.testkit.ChildProcess;
+import dev.locktrial.testkit.Port;
+import dev.locktrial.trial.report.ResultsFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
+/** One of the distribution's Spring Boot applications, as a child process on a loopback port. */
+final class App implements AutoCloseable {
+  final String name;
+  final ChildProcess process;
+
+  private final Port port;
+  private final Path log;
+
+  private App(String name, ChildProcess process, Port port, Path log) {
+    this.name = name;
+    this.process = process;
+    this.port = port;
+    this.log = log;
+  }
+
+  /** Settings go in the environment, which process listings do not show. */
+  static App start(String name, String jar, Port port, Map<String, String> settings, Path logs) {
+    Path file = Path.of(System.getProperty("locktrial.home", "."), "apps", jar + "-app.jar");
+    if (!Files.isRegularFile(file)) {
+      throw new SaleException(
+          file + " is missing; run the sale through ./locktrial or bin/locktrial");
+    }
+    Path log = logs.resolve(name + ".log");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                // Five JVMs on a small machine spend a short sale compiling, unless they stop
+                // early.
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xms128m",
+                "-Xmx384m",
+                "-Djava.io.tmpdir=" + ChildProcess.newScratchDirectory(name),
+                "-jar",
+                file.toString(),
+                // Files in the user's folder are for another application.
+                "--spring.config.location=classpath:/",
+                "--server.port=" + port.address().port())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    // The user's own settings, above all LOCKTRIAL_URL, must not lead the sale to real servers.
+    builder.environment().keySet().retainAll(Set.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ"));
+    builder.environment().put("SPRING_APPLICATION_JSON", ResultsFolder.json(settings));
+    return new App(name, ChildProcess.start(builder), port, log);
+  }
+
+  String address() {
+    return "http://" + port.address();
+  }
+
+  /** Polls until the condition holds, and fails if this process ends first. */
+  void await(String what, BooleanSupplier condition) throws InterruptedException {
+    long deadline = System.nanoTime() + Duration.ofMinutes(3).toNanos();
+    while (!condition.getAsBoolean()) {
+      if (!process.isAlive() || System.nanoTime() - deadline > 0) {
+        throw new SaleException(
+            name
+                + (process.isAlive() ? " took too long to " : " ended before it could ")
+                + what
+                + "; see "
+                + log);
+      }
+      Thread.sleep(200);
+    }
+  }
+
+  @Override
+  public void close() {
+    process.close();
+    port.close();
+  }
+}

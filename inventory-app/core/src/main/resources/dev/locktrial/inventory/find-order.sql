@@ -1,0 +1,1 @@
+SELECT unit FROM stock_order WHERE item = ? AND key = ?

@@ -1,0 +1,114 @@
+package dev.locktrial.inventory.shop;
+
+import dev.locktrial.inventory.Order;
+import dev.locktrial.inventory.Purchase;
+import dev.locktrial.inventory.Receipt;
+import dev.locktrial.inventory.Stock;
+import dev.locktrial.inventory.StockException;
+import dev.locktrial.spi.Failures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+
+/**
+ * Sells and restocks under each product's lock. What goes wrong is a {@link Refusal}. Thread-safe.
+ */
+@Service
+final class Shop {
+  private static final Logger LOG = LoggerFactory.getLogger(Shop.class);
+  private static final String REPEAT = ". Repeat the request with the same Idempotency-Key";
+
+  private final Stock stock;
+  private final ShopLock lock;
+  private final Duration maxWait;
+
+  /** No product is ever removed, so one that has been seen need not be looked for again. */
+  private final Set<String> products = ConcurrentHashMap.newKeySet();
+
+  Shop(Stock stock, ShopLock lock, ShopProperties settings) {
+    this.stock = stock;
+    this.lock = lock;
+    this.maxWait = settings.maxWait();
+  }
+
+  long remaining(String product) {
+    long count = onStock(product, () -> stock.remaining(product).plain());
+    products.add(product);
+    return count;
+  }
+
+  /** Gives the receipt of a sale, or of this order's earlier one. */
+  Receipt buy(Order order) {
+    // Before the lock, because a fenced read would leave a stamp for any name that is sent.
+    if (!products.contains(order.item())) {
+      remaining(order.item());
+    }
+    Receipt receipt = underLock(order.item(), token -> Purchase.of(stock, order).buy(token));
+    return switch (receipt.plain()) {
+      case SOLD, REPEATED -> receipt;
+      case SOLD_OUT -> throw Refusal.SOLD_OUT.because("There is no " + order.item() + " left");
+      case REFUSED ->
+          throw Refusal.LOCK_LOST.because(
+              "The lock passed to someone else, so nothing was sold" + REPEAT);
+      case UNKNOWN ->
+          throw Refusal.STOCK_UNAVAILABLE.because(
+              "The sale may or may not have been recorded" + REPEAT);
+    };
+  }
+
+  void restock(String product, long quantity) {
+    underLock(
+        product,
+        token -> {
+          stock.restock(product, quantity);
+          return true;
+        });
+  }
+
+  private <T> T underLock(String product, Function<OptionalLong, T> work) {
+    List<T> done = new ArrayList<>(1);
+    try {
+      lock.tryWith(
+          "product:" + product,
+          maxWait,
+          token -> done.add(onStock(product, () -> work.apply(token))));
+    } catch (Refusal.Refused e) {
+      throw e;
+    } catch (Exception e) {
+      if (e instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
+      LOG.warn("The lock of {} failed: {}", product, Failures.describe(e));
+      // A release that fails does not undo a sale, and the buyer must hear of that.
+      if (done.isEmpty()) {
+        throw Refusal.LOCK_UNAVAILABLE.because(
+            "The lock's store cannot be used, so nothing was changed");
+      }
+    }
+    if (done.isEmpty()) {
+      throw Refusal.BUSY.because(
+          "Others had the lock for " + maxWait.toMillis() + " ms, so nothing was changed");
+    }
+    return done.get(0);
+  }
+
+  private static <T> T onStock(String product, Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (NoSuchElementException e) {
+      throw Refusal.NO_SUCH_PRODUCT.because(product + " has never been stocked");
+    } catch (StockException e) {
+      LOG.warn("The stock of {} failed: {}", product, Failures.describe(e));
+      throw Refusal.STOCK_UNAVAILABLE.because("The stock's server cannot be used");
+    }
+  }
+}

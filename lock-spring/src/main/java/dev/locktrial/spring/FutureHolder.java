@@ -1,0 +1,100 @@
+package dev.locktrial.spring;
+
+import dev.locktrial.DistributedLock;
+import dev.locktrial.Lease;
+import dev.locktrial.LockException;
+import dev.locktrial.spi.Threads;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the lock until the method's future and any outer transaction are complete. The wait is on
+ * the calling thread, so that the method runs with its transaction and security context.
+ */
+final class FutureHolder implements LockedMethod.Holder {
+  /** A release waits for the store, which the event loop that completes a future must not do. */
+  private static final Executor RELEASES =
+      Executors.newCachedThreadPool(new Threads().named("release"));
+
+  @Override
+  public Object call(DistributedLock lock, Duration wait, MethodInvocation call) throws Exception {
+    Lease lease;
+    try {
+      lease = lock.acquire(wait);
+    } catch (LockException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+    AtomicInteger users = new AtomicInteger(OuterTransaction.isActive() ? 2 : 1);
+    Runnable release =
+        () -> {
+          if (users.decrementAndGet() == 0) {
+            lease.close();
+          } else {
+            CurrentLease.requireValid(lease);
+          }
+        };
+    if (OuterTransaction.isActive()) {
+      OuterTransaction.keep(lease, release);
+    }
+    CompletionStage<?> work;
+    try {
+      work = stage(CurrentLease.during(lease, call));
+    } catch (Exception | Error e) {
+      afterRelease(release, e);
+      throw e;
+    }
+    // Not a stage of the work: cancelling one of those would skip the release.
+    CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
+    work.whenCompleteAsync(
+        (value, failure) -> {
+          Throwable problem = afterRelease(release, failure);
+          if (problem == null) {
+            result.complete(value);
+          } else {
+            result.completeExceptionally(problem);
+          }
+        },
+        RELEASES);
+    return result;
+  }
+
+  /** Gives the work's failure or, if it had none, that of the release. */
+  private static @Nullable Throwable afterRelease(Runnable release, @Nullable Throwable failure) {
+    try {
+      release.run();
+    } catch (RuntimeException e) {
+      if (failure == null) {
+        return e;
+      }
+      failure.addSuppressed(e);
+    }
+    return failure;
+  }
+
+  private static CompletionStage<?> stage(@Nullable Object returned) {
+    if (returned instanceof CompletionStage<?> stage) {
+      return stage;
+    }
+    CompletableFuture<@Nullable Object> done = new CompletableFuture<>();
+    RELEASES.execute(
+        () -> {
+          try {
+            done.complete(returned instanceof Future<?> future ? future.get() : null);
+          } catch (ExecutionException e) {
+            done.completeExceptionally(Objects.requireNonNullElse(e.getCause(), e));
+          } catch (InterruptedException | RuntimeException e) {
+            done.completeExceptionally(e);
+          }
+        });
+    return done;
+  }
+}

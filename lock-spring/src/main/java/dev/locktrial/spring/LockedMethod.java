@@ -1,0 +1,158 @@
+package dev.locktrial.spring;
+
+import dev.locktrial.DistributedLock;
+import dev.locktrial.LockService;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeansException;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/** One {@link Locked} method, checked: which lock a call takes, and for how long it holds it. */
+final class LockedMethod {
+  private static final boolean REACTOR =
+      ClassUtils.isPresent("reactor.core.publisher.Flux", LockedMethod.class.getClassLoader());
+
+  /** Holds a lock for a call, until what the method returns is complete. */
+  interface Holder {
+    @Nullable Object call(DistributedLock lock, Duration wait, MethodInvocation call)
+        throws Exception;
+  }
+
+  private final Method method;
+  private final Locked locked;
+  private final KeyExpression key;
+  private final Duration wait;
+  private final Optional<Duration> lifetime;
+  private final Holder holder;
+  private final Supplier<LockService> service;
+
+  /** Throws {@link IllegalStateException}, naming the method, if it cannot be locked as it asks. */
+  LockedMethod(Method method, Locked locked, ConfigurableListableBeanFactory beans) {
+    this.method = method;
+    this.locked = locked;
+    this.service = SingletonSupplier.of(() -> findService(beans));
+    try {
+      if (Modifier.isPrivate(method.getModifiers())
+          || Modifier.isStatic(method.getModifiers())
+          || Modifier.isFinal(method.getModifiers())) {
+        throw new IllegalArgumentException(
+            "no proxy can intercept a private, static or final method");
+      }
+      if (locked.kind() != LockKind.SEMAPHORE
+          && (locked.permits() != 1 || !locked.lifetime().isEmpty())) {
+        throw new IllegalArgumentException("permits and lifetime need kind = SEMAPHORE");
+      }
+      key = new KeyExpression(locked.key(), method);
+      wait = duration(locked.maxWait(), beans);
+      lifetime =
+          Optional.of(locked.lifetime())
+              .filter(text -> !text.isEmpty())
+              .map(text -> duration(text, beans));
+      holder = holderFor(method);
+    } catch (IllegalArgumentException e) {
+      throw unusable(e);
+    }
+  }
+
+  @Nullable Object call(MethodInvocation call) throws Exception {
+    DistributedLock lock =
+        locked.kind() == LockKind.MULTI
+            ? service.get().multiLock(key.names(call))
+            : lock(key.name(call));
+    return holder.call(lock, wait, call);
+  }
+
+  /** Finds the service and makes a lock, which does no I/O, so that a mistake shows at start-up. */
+  void verify() {
+    try {
+      lock(method.getName());
+    } catch (BeansException | IllegalArgumentException | UnsupportedOperationException e) {
+      throw unusable(e);
+    }
+  }
+
+  private DistributedLock lock(String name) {
+    LockService locks = service.get();
+    return switch (locked.kind()) {
+      case MUTEX, MULTI -> locks.mutex(name);
+      case FAIR -> locks.fairMutex(name);
+      case READ -> locks.readWriteLock(name).read();
+      case WRITE -> locks.readWriteLock(name).write();
+      case SEMAPHORE ->
+          lifetime
+              .map(time -> locks.expiringSemaphore(name, locked.permits(), time))
+              .orElseGet(() -> locks.semaphore(name, locked.permits()));
+    };
+  }
+
+  private LockService findService(BeanFactory beans) {
+    if (!locked.service().isEmpty()) {
+      return BeanFactoryAnnotationUtils.qualifiedBeanOfType(
+          beans, LockService.class, locked.service());
+    }
+    LockService only = beans.getBeanProvider(LockService.class).getIfUnique();
+    if (only == null) {
+      throw new IllegalArgumentException(
+          "there is no primary LockService. Set locktrial.url, or name a service");
+    }
+    return only;
+  }
+
+  private IllegalStateException unusable(RuntimeException cause) {
+    return new IllegalStateException(
+        "@Locked on "
+            + ClassUtils.getQualifiedMethodName(method)
+            + " cannot be used: "
+            + cause.getMessage(),
+        cause);
+  }
+
+  private static Duration duration(String text, ConfigurableListableBeanFactory beans) {
+    Duration duration =
+        DurationStyle.detectAndParse(String.valueOf(beans.resolveEmbeddedValue(text)));
+    if (duration.isNegative()) {
+      throw new IllegalArgumentException(text + " is negative");
+    }
+    return duration;
+  }
+
+  private static Holder holderFor(Method method) {
+    Class<?> type = method.getReturnType();
+    if (KotlinDetector.isSuspendingFunction(method)) {
+      throw new IllegalArgumentException(
+          "a suspending function is not supported. Return a Mono or a future");
+    }
+    if (Future.class.isAssignableFrom(type) || CompletionStage.class.isAssignableFrom(type)) {
+      if (!type.isAssignableFrom(CompletableFuture.class)) {
+        throw new IllegalArgumentException(
+            "return a CompletableFuture, a CompletionStage or a Future");
+      }
+      return new FutureHolder();
+    }
+    ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type);
+    if (adapter == null && !Flow.Publisher.class.isAssignableFrom(type)) {
+      return new ThreadHolder();
+    }
+    if (adapter == null || !REACTOR) {
+      throw new IllegalArgumentException("a method that returns a publisher needs reactor-core");
+    }
+    return new PublisherHolder(adapter);
+  }
+}
