@@ -298,7 +298,6 @@
           <quiet>true</quiet>
           <legacyMode>true</legacyMode>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <excludePackageNames>dev.locktrial.engine</excludePackageNames>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
         </configuration>
         <executions>

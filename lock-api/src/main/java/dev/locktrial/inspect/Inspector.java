@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * Reads the servers that a lock URL names. It writes nothing and takes no lock, so it also works on
- * servers that {@link LockService#connect} refuses. Each call has its own connections. Thread-safe.
+ * servers that {@code connect} refuses. Each call has its own connections. Thread-safe.
  *
  * <p>A call throws {@link dev.locktrial.LockUnavailableException} if it can read nothing at all,
  * and {@link UnsupportedOperationException} for a backend with no servers, such as {@code memory:}.

@@ -3,6 +3,7 @@ package dev.locktrial.spring;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -12,22 +13,20 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.expression.MethodBasedEvaluationContext;
 import org.springframework.core.DefaultParameterNameDiscoverer;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ParameterNameDiscoverer;
-import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.ParseException;
-import org.springframework.expression.TypeConverter;
-import org.springframework.expression.spel.SpelCompilerMode;
 import org.springframework.expression.spel.SpelNode;
-import org.springframework.expression.spel.SpelParserConfiguration;
+import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
-import org.springframework.expression.spel.support.StandardTypeConverter;
 import org.springframework.expression.spel.support.StandardTypeLocator;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Turns a call into lock names. SpEL alone would write a null or a mistyped parameter as "null",
@@ -35,11 +34,9 @@ import org.springframework.util.ObjectUtils;
  */
 final class KeyExpression {
   private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
-  private static final TypeConverter STANDARD = new StandardTypeConverter();
-
-  /** Compiled code would join strings past the converter. */
-  private static final SpelExpressionParser PARSER =
-      new SpelExpressionParser(new SpelParserConfiguration(SpelCompilerMode.OFF, null));
+  private static final SpelExpressionParser PARSER = new SpelExpressionParser();
+  private static final SpelExpression SUM = PARSER.parseRaw("[0] + [1]");
+  private static final String JOIN = "locktrialJoin";
 
   private static final ClassValue<Boolean> HAS_OWN_TEXT =
       new ClassValue<>() {
@@ -49,22 +46,11 @@ final class KeyExpression {
         }
       };
 
-  private static final TypeConverter STRICT =
-      new TypeConverter() {
-        @Override
-        public boolean canConvert(@Nullable TypeDescriptor from, TypeDescriptor to) {
-          return to.getType() == String.class || STANDARD.canConvert(from, to);
-        }
+  private static final Method JOINER =
+      Objects.requireNonNull(
+          ReflectionUtils.findMethod(KeyExpression.class, "join", Object.class, Object.class));
 
-        @Override
-        public @Nullable Object convertValue(
-            @Nullable Object value, @Nullable TypeDescriptor from, TypeDescriptor to) {
-          return to.getType() == String.class
-              ? text(value)
-              : STANDARD.convertValue(value, from, to);
-        }
-      };
-
+  private final String source;
   private final Method method;
   private final SpelExpression expression;
 
@@ -74,8 +60,11 @@ final class KeyExpression {
   /** Throws {@link IllegalArgumentException} for bad syntax or an unknown parameter. */
   KeyExpression(String source, Method method) {
     this.method = method;
+    this.source = source;
+    SpelNode parsed;
     try {
-      expression = PARSER.parseRaw(source);
+      parsed = PARSER.parseRaw(source).getAST();
+      expression = PARSER.parseRaw(withStrictJoins(parsed));
     } catch (ParseException e) {
       throw new IllegalArgumentException("the key is not valid SpEL: " + e.getMessage(), e);
     }
@@ -85,8 +74,8 @@ final class KeyExpression {
       known.addAll(
           List.of("#p" + i, "#a" + i, "#" + (parameters == null ? "p" + i : parameters[i])));
     }
-    requireVariablesAmong(known, expression.getAST(), parameters != null);
-    shared.setTypeConverter(STRICT);
+    requireVariablesAmong(known, parsed, parameters != null);
+
     shared.setTypeLocator(new StandardTypeLocator(method.getDeclaringClass().getClassLoader()));
     // The lists are made on first use, which is not thread-safe.
     shared.applyDelegatesTo(new StandardEvaluationContext());
@@ -114,16 +103,17 @@ final class KeyExpression {
     StandardEvaluationContext context =
         new MethodBasedEvaluationContext(call.getThis(), method, call.getArguments(), NAMES);
     shared.applyDelegatesTo(context);
+    context.registerFunction(JOIN, JOINER);
     try {
       return read.apply(expression.getValue(context));
     } catch (EvaluationException | IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "The key \""
-              + expression.getExpressionString()
+              + source
               + "\" of "
               + ClassUtils.getQualifiedMethodName(method)
               + " names no lock: "
-              + e.getMessage(),
+              + NestedExceptionUtils.getMostSpecificCause(e).getMessage(),
           e);
     }
   }
@@ -146,6 +136,40 @@ final class KeyExpression {
           value.getClass().getName() + " has no toString() of its own");
     }
     return value.toString();
+  }
+
+  /**
+   * Writes each {@code a + b} as a call of {@link #join}, since SpEL has no hook for a null
+   * operand.
+   */
+  private static String withStrictJoins(SpelNode node) {
+    if (node instanceof OpPlus && node.getChildCount() == 2) {
+      return "#"
+          + JOIN
+          + "("
+          + withStrictJoins(node.getChild(0))
+          + ", "
+          + withStrictJoins(node.getChild(1))
+          + ")";
+    }
+    StringBuilder text = new StringBuilder(node.toStringAST());
+    int from = 0;
+    for (int i = 0; i < node.getChildCount(); i++) {
+      String child = node.getChild(i).toStringAST();
+      String strict = withStrictJoins(node.getChild(i));
+      int at = text.indexOf(child, from);
+      if (at >= 0) {
+        text.replace(at, at + child.length(), strict);
+        from = at + strict.length();
+      }
+    }
+    return text.toString();
+  }
+
+  static Object join(@Nullable Object left, @Nullable Object right) {
+    return left instanceof Number && right instanceof Number
+        ? Objects.requireNonNull(SUM.getValue(List.of(left, right)))
+        : text(left) + text(right);
   }
 
   private static void requireVariablesAmong(Set<String> known, SpelNode node, boolean named) {

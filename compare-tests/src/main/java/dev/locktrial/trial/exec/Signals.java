@@ -1,6 +1,7 @@
 package dev.locktrial.trial.exec;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ final class Signals {
       Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
       Method name = signal.getMethod("getName");
       Object proxy =
-          java.lang.reflect.Proxy.newProxyInstance(
+          Proxy.newProxyInstance(
               Signals.class.getClassLoader(),
               new Class<?>[] {handlerType},
               (self, method, arguments) -> {

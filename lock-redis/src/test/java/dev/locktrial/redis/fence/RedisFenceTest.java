@@ -60,6 +60,18 @@ class RedisFenceTest {
   }
 
   @Test
+  void namedFieldsAreReadAloneAndAResetVoidsThatRead() {
+    redis.hset(key, Map.of("count", "2", "other", "x"));
+    Reading<Map<String, String>> reading = fence.readHash(key, 9, List.of("missing", "count"));
+    fence.resetHash(key, Map.of("count", "5"));
+
+    assertThat(reading.value()).isEqualTo(Map.of("count", "2"));
+    assertThatThrownBy(() -> fence.writeHash(key, reading.stamp(), Map.of("count", "1")))
+        .isInstanceOf(FencedOutException.class);
+    assertThat(fence.readHash(key, 1).value()).isEqualTo(Map.of("count", "5", "other", "x"));
+  }
+
+  @Test
   void aMissingKeyReadsAsEmpty() {
     assertThat(fence.read(key, 1).value()).isEmpty();
     assertThat(fence.readHash(key, 1).value()).isEmpty();

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Function;
 import org.redisson.Redisson;
+import org.redisson.RedissonRedLock;
 import org.redisson.api.RLock;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
@@ -40,7 +41,7 @@ record StockLock<L extends Lock>(
     List<RedissonClient> nodes = servers.stream().map(node -> connect(node, term)).toList();
     return new StockLock<Lock>(
         name ->
-            new org.redisson.RedissonRedLock(
+            new RedissonRedLock(
                 nodes.stream().map(node -> node.getLock(name)).toArray(RLock[]::new)),
         lock -> Optional.empty(),
         () -> nodes.forEach(RedissonClient::shutdown));

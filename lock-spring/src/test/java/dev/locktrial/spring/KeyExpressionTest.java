@@ -1,0 +1,68 @@
+package dev.locktrial.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.Arrays;
+import java.util.List;
+import org.aopalliance.intercept.MethodInvocation;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.ReflectionUtils;
+
+class KeyExpressionTest {
+  record Cart(String sku, String coupon, List<String> lines) {}
+
+  static void call(Cart cart, int page, String none) {}
+
+  private static List<String> names(String key) {
+    Method method =
+        ReflectionUtils.findMethod(
+            KeyExpressionTest.class, "call", Cart.class, int.class, String.class);
+    Object[] arguments = {new Cart("Null", null, Arrays.asList("a", null)), 2, null};
+    MethodInvocation call =
+        (MethodInvocation)
+            Proxy.newProxyInstance(
+                KeyExpressionTest.class.getClassLoader(),
+                new Class<?>[] {MethodInvocation.class},
+                (self, asked, unused) ->
+                    asked.getName().equals("getArguments") ? arguments : "the bean");
+    return List.of(new KeyExpression(key, method).names(call));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      'it''s + ' + #page                           | it's + 2
+      'page:' + (#page + 1)                        | page:3
+      ('u:' + #cart.sku).toLowerCase()             | u:null
+      'c:' + (#cart.coupon?.trim() ?: 'none')      | c:none
+      #page > 1 ? 'a' + #page : 'b' + #none        | a2
+      #cart.lines.?[#this != null].!['l:' + #this] | l:a
+      T(Math).floorMod(#page + 7, 4) + ':' + #p1   | 1:2
+      {k: 'x' + #page}['k'] + #cart.lines[0]       | x2a
+      """)
+  void anExpressionMeansWhatItDoesInSpel(String key, String name) {
+    assertThat(names(key)).containsExactly(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "#none + ':a'",
+        "'a' + #cart.coupon",
+        "('a' + #none).trim()",
+        "#cart.lines.!['l:' + #this]",
+        "{'a', 'b' + #none}",
+        "#page > 1 ? 'a' + #none : 'b'"
+      })
+  void aNullThatIsJoinedAnywhereIsAnError(String key) {
+    assertThatThrownBy(() -> names(key)).hasMessageContainingAll(key, "is null");
+  }
+}
