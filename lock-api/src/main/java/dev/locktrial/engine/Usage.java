@@ -56,7 +56,7 @@ final class Usage {
     for (LockListener listener : listeners) {
       try {
         event.accept(listener, target.name().text());
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         LOG.error("A lock listener failed", e);
       }
     }

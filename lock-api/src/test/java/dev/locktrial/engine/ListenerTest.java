@@ -21,7 +21,7 @@ class ListenerTest {
               new LockListener() {
                 @Override
                 public void held(String name, Duration time) {
-                  throw new IllegalStateException("A listener's fault");
+                  throw new AssertionError("A listener's fault");
                 }
               })
           .listener(

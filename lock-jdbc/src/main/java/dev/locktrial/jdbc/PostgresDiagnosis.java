@@ -11,7 +11,9 @@ import dev.locktrial.spi.StoreContext;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Reads each server of a URL, and judges its settings for the lease table or advisory locks. */
@@ -26,13 +28,16 @@ final class PostgresDiagnosis {
       int standbys,
       int lagging,
       int hidden,
-      int version) {}
+      int version,
+      boolean hasSlot) {}
 
   private final LockUrl url;
   private final boolean advisory;
   private final Duration sitOut;
   private final Clocks clocks = new Clocks();
   private final List<Finding> findings = new ArrayList<>();
+
+  private final Map<Address, Settings> primaries = new LinkedHashMap<>();
 
   PostgresDiagnosis(StoreContext context, boolean advisory) {
     this.url = context.url();
@@ -42,13 +47,10 @@ final class PostgresDiagnosis {
 
   List<Finding> run() throws SQLException {
     List<Address> servers = url.addresses(Database.DEFAULT_PORT);
-    List<Address> primaries = new ArrayList<>();
     int silent = 0;
     for (Address server : servers) {
       try {
-        if (survey(server)) {
-          primaries.add(server);
-        }
+        survey(server);
       } catch (SQLException e) {
         if (++silent == servers.size()) {
           throw e;
@@ -56,13 +58,16 @@ final class PostgresDiagnosis {
         findings.add(Check.unreachable(server, e));
       }
     }
-    findings.add(roles(primaries, silent));
+    // Any other host of the URL is there to take over, even if it is not connected now.
+    boolean othersNamed = servers.size() > 1;
+    primaries.forEach(
+        (server, settings) -> findings.add(replication(server, settings, othersNamed)));
+    findings.add(roles(List.copyOf(primaries.keySet()), silent));
     clocks.spread(sitOut).ifPresent(findings::add);
     return findings;
   }
 
-  /** Returns whether the server is a primary. */
-  private boolean survey(Address server) throws SQLException {
+  private void survey(Address server) throws SQLException {
     Session session = Database.openOne(url, server, StoreContext.CONNECT_TIMEOUT);
     try {
       findings.add(
@@ -73,7 +78,7 @@ final class PostgresDiagnosis {
                       "select (extract(epoch from clock_timestamp()) * 1000)::bigint",
                       (row, n) -> row.getLong(1))));
       if (session.isStandby()) {
-        return false;
+        return;
       }
       Settings settings =
           session.query(
@@ -86,11 +91,11 @@ final class PostgresDiagnosis {
                       row.getInt(4),
                       row.getInt(5),
                       row.getInt(6),
-                      row.getInt(7)));
+                      row.getInt(7),
+                      row.getBoolean(8)));
       findings.add(pooler(server, session.isBehindPooler()));
       findings.add(advisory ? mechanism(server, settings) : durability(server, settings));
-      findings.add(replication(server, settings));
-      return true;
+      primaries.put(server, settings);
     } finally {
       session.abort();
     }
@@ -168,14 +173,13 @@ final class PostgresDiagnosis {
             loss + ". The sit-out keeps locks safe, but not latches or fence stamps", remedy);
   }
 
-  private Finding replication(Address server, Settings settings) {
+  private Finding replication(Address server, Settings settings, boolean othersNamed) {
     Check check = new Check("replication", server, Hazard.FAILOVER, Hazard.SPLIT_BRAIN);
-    if (settings.standbys == 0) {
-      return settings.standbyNames.isEmpty()
-          ? check.ok("No standby is connected")
-          : check.warning(
-              "It waits for a synchronous standby and has none, so nothing commits",
-              "Start the standby");
+    if (settings.standbys == 0
+        && settings.standbyNames.isEmpty()
+        && !othersNamed
+        && !settings.hasSlot) {
+      return check.ok("No standby is connected, has a slot or is named in the URL");
     }
     if (advisory) {
       return check.unsafe(
@@ -189,6 +193,11 @@ final class PostgresDiagnosis {
                   ? "a held lock again"
                   : "beside an old primary that was not stopped first"),
           "In postgresql.conf: synchronous_standby_names = '*' and synchronous_commit = on");
+    }
+    if (settings.standbys == 0) {
+      return check.warning(
+          "It waits for a synchronous standby and has none, so nothing commits",
+          "Start the standby");
     }
     if (settings.hidden > 0) {
       return check.unknown(

@@ -21,7 +21,9 @@ record Command(Verb verb, Claim claim, long number) {
     RELEASE,
     ARRIVE,
     COUNT,
-    /** Gives a claim that holds its quorum's token, and lifts the server's sequence to that. */
+    /**
+     * Lifts the server's sequence and the claim's token to a quorum's token, if the claim holds.
+     */
     RAISE,
     /** Turns a grant that found no quorum back into a waiter. */
     YIELD,

@@ -71,10 +71,20 @@ final class RedisConnection implements AutoCloseable {
     return Objects.requireNonNullElse(connection.executeCommand(command), List.of());
   }
 
-  /** Sends the command for each key, in one round trip. An error is returned in its place. */
+  /**
+   * Sends the command for each key, in one round trip. A key of another type gives an error in its
+   * place.
+   */
   List<Object> callEach(Protocol.Command command, List<String> keys) {
     keys.forEach(key -> connection.sendCommand(command, key));
-    return connection.getMany(keys.size());
+    List<Object> replies = connection.getMany(keys.size());
+    for (Object reply : replies) {
+      if (reply instanceof JedisException refusal
+          && !String.valueOf(refusal.getMessage()).startsWith("WRONGTYPE")) {
+        throw refusal;
+      }
+    }
+    return replies;
   }
 
   /** Gives the keys that pass a filter of {@code SCAN}, a page at a time. Some may come twice. */

@@ -14,7 +14,8 @@ import redis.clients.jedis.exceptions.JedisDataException;
 final class ServerSettings {
   static final String ALLOW_INFO = "ACL SETUSER <user> +info";
 
-  private static final String PERSIST = "In redis.conf: appendonly yes and appendfsync always";
+  private static final String PERSIST =
+      "In redis.conf: appendonly yes, appendfsync always and no-appendfsync-on-rewrite no";
 
   private ServerSettings() {}
 
@@ -38,17 +39,20 @@ final class ServerSettings {
     if (appends.isEmpty()) {
       return check.unknown("INFO does not show whether appendonly is on", ALLOW_INFO);
     }
-    Optional<String> fsync = appends.equals("1") ? fsync(server) : Optional.of("");
+    Optional<String> fsync = appends.equals("1") ? setting(server, "appendfsync") : Optional.of("");
     if (fsync.isEmpty()) {
       return check.unknown(
           "appendonly is on, but CONFIG GET does not show appendfsync",
           "ACL SETUSER <user> +config|get");
     }
-    if (fsync.get().equals("always")) {
+    boolean always = fsync.get().equals("always");
+    if (always && setting(server, "no-appendfsync-on-rewrite").equals(Optional.of("no"))) {
       return check.ok("Every change is on disk before it is answered");
     }
     String loss =
-        (fsync.get().isEmpty() ? "appendonly is off" : "appendfsync is " + fsync.get())
+        (always
+                ? "no-appendfsync-on-rewrite is on"
+                : fsync.get().isEmpty() ? "appendonly is off" : "appendfsync is " + fsync.get())
             + ", so a restart can forget locks";
     return otherRemedy
         .map(other -> check.unsafe(loss + " and grant them again", PERSIST + "; or " + other))
@@ -69,9 +73,9 @@ final class ServerSettings {
     }
   }
 
-  private static Optional<String> fsync(RedisConnection server) {
+  private static Optional<String> setting(RedisConnection server, String name) {
     try {
-      List<?> pair = (List<?>) server.call(Protocol.Command.CONFIG, "GET", "appendfsync");
+      List<?> pair = (List<?>) server.call(Protocol.Command.CONFIG, "GET", name);
       return pair.stream().skip(1).map(RedisConnection::text).findFirst();
     } catch (JedisDataException denied) {
       return Optional.empty();

@@ -273,7 +273,8 @@ local function amend(verb, key, id, number)
     claim.expires, claim.stamp = expiry_text, RENEWED
   elseif verb == 'raise' and holds then
     sequence = math.max(sequence, number)
-    claim.token = number
+    -- Never lower: a late give-back of an earlier grant could then match.
+    claim.token = tonumber(number) > tonumber(claim.token) and number or claim.token
   elseif verb == 'yield' and given_back then
     claim.token = '0'
     join(line, table.remove(line, position), true)

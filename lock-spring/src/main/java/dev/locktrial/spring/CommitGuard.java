@@ -6,7 +6,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 
-/** Stops any transaction that began inside a {@link Locked} method from committing after a loss. */
+/** Looks at the leases under a transaction at the last moment before it commits. */
 final class CommitGuard implements BeanPostProcessor, TransactionExecutionListener {
   @Override
   public Object postProcessBeforeInitialization(Object bean, String name) {
@@ -21,5 +21,6 @@ final class CommitGuard implements BeanPostProcessor, TransactionExecutionListen
   @Override
   public void beforeCommit(TransactionExecution transaction) {
     CurrentLease.requireAllValid();
+    OuterTransaction.requireAllValid();
   }
 }

@@ -3,16 +3,12 @@ package dev.locktrial.spring;
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.LockException;
-import dev.locktrial.spi.Threads;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +17,6 @@ import org.jspecify.annotations.Nullable;
  * the calling thread, so that the method runs with its transaction and security context.
  */
 final class FutureHolder implements LockedMethod.Holder {
-  /** A release waits for the store, which the event loop that completes a future must not do. */
-  private static final Executor RELEASES =
-      Executors.newCachedThreadPool(new Threads().named("release"));
-
   @Override
   public Object call(DistributedLock lock, Duration wait, MethodInvocation call) throws Exception {
     Lease lease;
@@ -33,44 +25,36 @@ final class FutureHolder implements LockedMethod.Holder {
     } catch (LockException e) {
       return CompletableFuture.failedFuture(e);
     }
-    AtomicInteger users = new AtomicInteger(OuterTransaction.isActive() ? 2 : 1);
-    Runnable release =
-        () -> {
-          if (users.decrementAndGet() == 0) {
-            lease.close();
-          } else {
-            CurrentLease.requireValid(lease);
-          }
-        };
-    if (OuterTransaction.isActive()) {
-      OuterTransaction.keep(lease, release);
+    SharedLease held = new SharedLease(lease);
+    if (OuterTransaction.isActive() && held.retain()) {
+      OuterTransaction.keep(lease, held::release);
     }
     CompletionStage<?> work;
     try {
       work = stage(CurrentLease.during(lease, call));
     } catch (Exception | Error e) {
-      afterRelease(release, e);
+      afterRelease(held, e);
       throw e;
     }
     // Not a stage of the work: cancelling one of those would skip the release.
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     work.whenCompleteAsync(
         (value, failure) -> {
-          Throwable problem = afterRelease(release, failure);
+          Throwable problem = afterRelease(held, failure);
           if (problem == null) {
             result.complete(value);
           } else {
             result.completeExceptionally(problem);
           }
         },
-        RELEASES);
+        SharedLease.RELEASES);
     return result;
   }
 
   /** Gives the work's failure or, if it had none, that of the release. */
-  private static @Nullable Throwable afterRelease(Runnable release, @Nullable Throwable failure) {
+  private static @Nullable Throwable afterRelease(SharedLease held, @Nullable Throwable failure) {
     try {
-      release.run();
+      held.release();
     } catch (RuntimeException e) {
       if (failure == null) {
         return e;
@@ -85,7 +69,7 @@ final class FutureHolder implements LockedMethod.Holder {
       return stage;
     }
     CompletableFuture<@Nullable Object> done = new CompletableFuture<>();
-    RELEASES.execute(
+    SharedLease.RELEASES.execute(
         () -> {
           try {
             done.complete(returned instanceof Future<?> future ? future.get() : null);

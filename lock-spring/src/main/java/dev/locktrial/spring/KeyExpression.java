@@ -18,6 +18,7 @@ import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.expression.EvaluationException;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
+import org.springframework.expression.spel.ast.MethodReference;
 import org.springframework.expression.spel.ast.OpPlus;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
@@ -37,6 +38,10 @@ final class KeyExpression {
   private static final SpelExpressionParser PARSER = new SpelExpressionParser();
   private static final SpelExpression SUM = PARSER.parseRaw("[0] + [1]");
   private static final String JOIN = "locktrialJoin";
+  private static final String PART = "locktrialPart";
+
+  /** The JDK's methods that would write a null argument as "null". */
+  private static final Set<String> PRINTERS = Set.of("format", "formatted", "join", "valueOf");
 
   private static final ClassValue<Boolean> HAS_OWN_TEXT =
       new ClassValue<>() {
@@ -49,6 +54,9 @@ final class KeyExpression {
   private static final Method JOINER =
       Objects.requireNonNull(
           ReflectionUtils.findMethod(KeyExpression.class, "join", Object.class, Object.class));
+
+  private static final Method PART_CHECK =
+      Objects.requireNonNull(ReflectionUtils.findMethod(KeyExpression.class, "part", Object.class));
 
   private final String source;
   private final Method method;
@@ -104,6 +112,7 @@ final class KeyExpression {
         new MethodBasedEvaluationContext(call.getThis(), method, call.getArguments(), NAMES);
     shared.applyDelegatesTo(context);
     context.registerFunction(JOIN, JOINER);
+    context.registerFunction(PART, PART_CHECK);
     try {
       return read.apply(expression.getValue(context));
     } catch (EvaluationException | IllegalArgumentException e) {
@@ -119,10 +128,8 @@ final class KeyExpression {
   }
 
   /** A value as a lock's name, or a part of one. */
-  static String text(@Nullable Object value) {
-    if (value == null) {
-      throw new IllegalArgumentException("the key, or a part of it, is null");
-    }
+  static String text(@Nullable Object given) {
+    Object value = part(given);
     if (value instanceof Optional<?> optional) {
       return text(optional.orElse(null));
     }
@@ -153,10 +160,13 @@ final class KeyExpression {
           + ")";
     }
     StringBuilder text = new StringBuilder(node.toStringAST());
-    int from = 0;
+    int from = node instanceof MethodReference call ? call.getName().length() : 0;
     for (int i = 0; i < node.getChildCount(); i++) {
       String child = node.getChild(i).toStringAST();
       String strict = withStrictJoins(node.getChild(i));
+      if (node instanceof MethodReference call && PRINTERS.contains(call.getName())) {
+        strict = "#" + PART + "(" + strict + ")";
+      }
       int at = text.indexOf(child, from);
       if (at >= 0) {
         text.replace(at, at + child.length(), strict);
@@ -164,6 +174,13 @@ final class KeyExpression {
       }
     }
     return text.toString();
+  }
+
+  static Object part(@Nullable Object value) {
+    if (value == null) {
+      throw new IllegalArgumentException("the key, or a part of it, is null");
+    }
+    return value;
   }
 
   static Object join(@Nullable Object left, @Nullable Object right) {

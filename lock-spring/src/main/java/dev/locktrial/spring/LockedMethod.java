@@ -11,6 +11,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeansException;
@@ -33,6 +34,11 @@ final class LockedMethod {
   interface Holder {
     @Nullable Object call(DistributedLock lock, Duration wait, MethodInvocation call)
         throws Exception;
+
+    /** Takes the same call again, inside every other advice. */
+    default @Nullable Object innermost(MethodInvocation call) throws Throwable {
+      return call.proceed();
+    }
   }
 
   private final Method method;
@@ -54,6 +60,12 @@ final class LockedMethod {
           || Modifier.isFinal(method.getModifiers())) {
         throw new IllegalArgumentException(
             "no proxy can intercept a private, static or final method");
+      }
+      if (Stream.of(method.getAnnotations())
+          .anyMatch(
+              each -> each.annotationType().getSimpleName().matches("PostConstruct|PreDestroy"))) {
+        throw new IllegalArgumentException(
+            "Spring calls a life-cycle method past the proxy. Use an ApplicationRunner");
       }
       if (locked.kind() != LockKind.SEMAPHORE
           && (locked.permits() != 1 || !locked.lifetime().isEmpty())) {
@@ -77,6 +89,10 @@ final class LockedMethod {
             ? service.get().multiLock(key.names(call))
             : lock(key.name(call));
     return holder.call(lock, wait, call);
+  }
+
+  @Nullable Object innermost(MethodInvocation call) throws Throwable {
+    return holder.innermost(call);
   }
 
   /** Finds the service and makes a lock, which does no I/O, so that a mistake shows at start-up. */

@@ -7,7 +7,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -20,6 +24,8 @@ import org.springframework.util.ReflectionUtils;
 /** Finds and checks the {@link Locked} methods of every bean, and intercepts calls to them. */
 final class LockedMethods
     implements BeanPostProcessor, SmartInitializingSingleton, MethodInterceptor {
+  static final Pointcut POINTCUT = new AnnotationMatchingPointcut(null, Locked.class, true);
+
   private final ConfigurableListableBeanFactory beans;
   private final Map<MethodClassKey, LockedMethod> methods = new ConcurrentHashMap<>();
 
@@ -40,6 +46,17 @@ final class LockedMethods
     return bean;
   }
 
+  /** Added last, because no order is later than that of Spring's transaction advice. */
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof Advised proxy && proxy.indexOf(this) >= 0) {
+      proxy.addAdvisor(
+          new DefaultPointcutAdvisor(
+              POINTCUT, (MethodInterceptor) call -> find(call).innermost(call)));
+    }
+    return bean;
+  }
+
   @Override
   public void afterSingletonsInstantiated() {
     methods.values().forEach(LockedMethod::verify);
@@ -47,8 +64,11 @@ final class LockedMethods
 
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Exception {
-    return find(call.getMethod(), ClassUtils.getUserClass(Objects.requireNonNull(call.getThis())))
-        .call(call);
+    return find(call).call(call);
+  }
+
+  private LockedMethod find(MethodInvocation call) {
+    return find(call.getMethod(), ClassUtils.getUserClass(Objects.requireNonNull(call.getThis())));
   }
 
   private LockedMethod find(Method called, Class<?> type) {

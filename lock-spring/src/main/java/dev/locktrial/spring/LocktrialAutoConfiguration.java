@@ -4,7 +4,6 @@ import dev.locktrial.LockService;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
-import org.springframework.aop.support.annotation.AnnotationMatchingPointcut;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -40,9 +39,7 @@ public class LocktrialAutoConfiguration {
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static Advisor locktrialAdvisor(LockedMethods methods) {
-    DefaultPointcutAdvisor advisor =
-        new DefaultPointcutAdvisor(
-            new AnnotationMatchingPointcut(null, Locked.class, true), methods);
+    DefaultPointcutAdvisor advisor = new DefaultPointcutAdvisor(LockedMethods.POINTCUT, methods);
     advisor.setOrder(ORDER);
     return advisor;
   }

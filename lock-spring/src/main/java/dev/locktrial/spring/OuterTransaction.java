@@ -26,6 +26,17 @@ final class OuterTransaction {
     new Tie(lease, release).register();
   }
 
+  /** Also covers a loss, or a locked call, in a callback that ran after a tie's own. */
+  static void requireAllValid() {
+    if (isActive()) {
+      for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
+        if (each instanceof Tie tie) {
+          CurrentLease.requireValid(tie.lease);
+        }
+      }
+    }
+  }
+
   private record Tie(Lease lease, Runnable release) implements TransactionSynchronization {
     void register() {
       TransactionSynchronizationManager.registerSynchronization(this);

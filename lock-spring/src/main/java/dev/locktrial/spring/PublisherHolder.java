@@ -14,7 +14,8 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * Takes the lock for each subscription, with no thread waiting, and only then calls the method. A
- * lost lease cancels the publisher, which rolls a reactive transaction back.
+ * lost lease cancels the publisher. After a cancellation, the release still waits for the method to
+ * return and for its transactions to complete.
  */
 final class PublisherHolder implements LockedMethod.Holder {
   private final ReactiveAdapter adapter;
@@ -25,45 +26,78 @@ final class PublisherHolder implements LockedMethod.Holder {
 
   @Override
   public Object call(DistributedLock lock, Duration wait, MethodInvocation call) {
-    return adapter.fromPublisher(
-        adapter.isMultiValue() ? held(lock, wait, call) : held(lock, wait, call).singleOrEmpty());
+    return asReturned(
+        Flux.usingWhen(
+                Mono.fromFuture(() -> lock.acquireAsync(wait))
+                    .doOnDiscard(Lease.class, Lease::close)
+                    .map(SharedLease::new),
+                held -> untilLost(held.lease, tie(held).thenMany(work(held, call))),
+                PublisherHolder::release,
+                (held, failure) -> releaseQuietly(held),
+                PublisherHolder::releaseQuietly)
+            // Reactor wraps what a clean-up throws.
+            .onErrorMap(
+                failure ->
+                    failure.getCause() instanceof LeaseLostException lost
+                            && failure.getClass() == RuntimeException.class
+                        ? lost
+                        : failure));
   }
 
-  private Flux<Object> held(DistributedLock lock, Duration wait, MethodInvocation call) {
-    return Flux.usingWhen(
-            Mono.fromFuture(() -> lock.acquireAsync(wait)).doOnDiscard(Lease.class, Lease::close),
-            lease -> work(lease, call),
-            PublisherHolder::release,
-            (lease, failure) -> release(lease).onErrorComplete(LeaseLostException.class),
-            lease -> release(lease).onErrorComplete(LeaseLostException.class))
-        // Reactor wraps what a clean-up throws.
-        .onErrorMap(
-            failure ->
-                failure.getCause() instanceof LeaseLostException lost
-                        && failure.getClass() == RuntimeException.class
-                    ? lost
-                    : failure);
+  /** Runs inside the method's own transaction, which did not exist yet when the lock was taken. */
+  @Override
+  public Object innermost(MethodInvocation call) {
+    return asReturned(
+        Flux.deferContextual(
+            context -> {
+              SharedLease held = context.get(this);
+              return tie(held).thenMany(proceed(held, call));
+            }));
   }
 
-  private Flux<Object> work(Lease lease, MethodInvocation call) {
+  static Mono<Void> release(SharedLease held) {
+    return Mono.<Void>fromRunnable(held::release).subscribeOn(Schedulers.boundedElastic());
+  }
+
+  static Mono<Void> releaseQuietly(SharedLease held) {
+    return release(held).onErrorComplete(LeaseLostException.class);
+  }
+
+  private Flux<Object> work(SharedLease held, MethodInvocation call) {
+    return proceed(held, call).contextWrite(context -> context.put(this, held));
+  }
+
+  private Flux<Object> proceed(SharedLease held, MethodInvocation call) {
+    return Mono.fromCallable(
+            () -> {
+              if (!held.retain()) {
+                throw CurrentLease.lost(held.lease);
+              }
+              try {
+                // An invocation proceeds only once, and a publisher can be subscribed to many
+                // times.
+                return CurrentLease.during(
+                    held.lease, ((ProxyMethodInvocation) call).invocableClone());
+              } finally {
+                held.releaseAside();
+              }
+            })
+        .flatMapMany(returned -> adapter.<Object>toPublisher(returned));
+  }
+
+  /** Merged, because an error in one of the two then cancels the other. */
+  private static Flux<Object> untilLost(Lease lease, Flux<Object> work) {
     Mono<Object> loss =
         Mono.create(sink -> lease.onLost(() -> sink.error(CurrentLease.lost(lease))));
-    // An invocation proceeds only once, and a publisher can be subscribed to many times.
-    Flux<Object> work =
-        Mono.fromCallable(
-                () -> CurrentLease.during(lease, ((ProxyMethodInvocation) call).invocableClone()))
-            .flatMapMany(returned -> adapter.<Object>toPublisher(returned));
-    return Flux.defer(
-        () -> {
-          // Merged, because an error in one of the two then cancels the other.
-          Sinks.Empty<Object> ended = Sinks.empty();
-          return Flux.merge(1, work.doOnComplete(ended::tryEmitEmpty), loss.or(ended.asMono()));
-        });
+    Sinks.Empty<Object> ended = Sinks.empty();
+    return Flux.merge(1, work.doOnComplete(ended::tryEmitEmpty), loss.or(ended.asMono()));
   }
 
-  private static Mono<Void> release(Lease lease) {
-    Mono<Void> close =
-        Mono.<Void>fromRunnable(lease::close).subscribeOn(Schedulers.boundedElastic());
-    return OuterTransaction.PRESENT ? OuterReactiveTransaction.keepOrElse(lease, close) : close;
+  private static Mono<Void> tie(SharedLease held) {
+    return OuterTransaction.PRESENT ? ReactiveTransaction.keep(held) : Mono.empty();
+  }
+
+  private Object asReturned(Flux<Object> values) {
+    return adapter.fromPublisher(adapter.isMultiValue() ? values : values.singleOrEmpty());
   }
 }

@@ -86,7 +86,12 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
                     .map(part -> DataObjectPropertyName.toDashedForm(part.getName()))
                     .toList());
       }
-      throw e;
+      throw new IllegalArgumentException(
+          "The value of "
+              + e.getName()
+              + " is not a "
+              + e.getTarget().getType().toClass().getSimpleName()
+              + ". A service's URL goes under its .url, and a time is written as 10s");
     }
   }
 

@@ -40,6 +40,7 @@ class KeyExpressionTest {
       textBlock =
           """
       'it''s + ' + #page                           | it's + 2
+      '%s:%02d'.formatted('page', #page)           | page:02
       'page:' + (#page + 1)                        | page:3
       ('u:' + #cart.sku).toLowerCase()             | u:null
       'c:' + (#cart.coupon?.trim() ?: 'none')      | c:none
@@ -56,6 +57,7 @@ class KeyExpressionTest {
   @ValueSource(
       strings = {
         "#none + ':a'",
+        "'a:%s'.formatted(#none)",
         "'a' + #cart.coupon",
         "('a' + #none).trim()",
         "#cart.lines.!['l:' + #this]",

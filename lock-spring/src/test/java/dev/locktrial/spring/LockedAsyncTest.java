@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
 
+import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockService;
 import dev.locktrial.LockTimeoutException;
@@ -20,9 +21,12 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.reactive.AbstractReactiveTransactionManager;
 import org.springframework.transaction.reactive.GenericReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionSynchronizationManager;
@@ -178,6 +182,64 @@ class LockedAsyncTest {
               .isInstanceOf(LeaseLostException.class);
 
           assertThat(endings).containsExactly("commit held", "rollback free");
+        });
+  }
+
+  @EnableTransactionManagement
+  static class Transactions {}
+
+  static class Orders {
+    @Locked(key = "'job'")
+    @Transactional
+    public Mono<String> place(Function<Lease, Mono<String>> work) {
+      return work.apply(CurrentLease.get());
+    }
+  }
+
+  private static void withOrders(Consumer<String> endings, BiConsumer<Orders, LockService> test) {
+    Contexts.IN_MEMORY
+        .withUserConfiguration(Transactions.class)
+        .withBean(RecordedTransactions.class, () -> new RecordedTransactions(endings))
+        .withBean(Orders.class)
+        .run(
+            context ->
+                test.accept(context.getBean(Orders.class), context.getBean(LockService.class)));
+  }
+
+  @Test
+  void itsOwnReactiveTransactionLooksAtTheLeaseBeforeItCommits() {
+    List<String> endings = new CopyOnWriteArrayList<>();
+    withOrders(
+        endings::add,
+        (orders, locks) -> {
+          // A closed lease is invalid and calls no listener, as a lost one is just after a pause.
+          assertThatThrownBy(
+                  orders.place(lease -> Mono.just("sold").doOnNext(sold -> lease.close()))::block)
+              .isInstanceOf(LeaseLostException.class);
+          assertThat(orders.place(lease -> Mono.just("sold")).block()).isEqualTo("sold");
+          assertThat(isFree(locks, "job")).isTrue();
+        });
+
+    assertThat(endings).containsExactly("rollback", "commit");
+  }
+
+  @Test
+  void cancellingDuringTheCommitReleasesOnlyAfterIt() {
+    CompletableFuture<String> committing = new CompletableFuture<>();
+    CompletableFuture<Void> mayEnd = new CompletableFuture<>();
+    withOrders(
+        ending -> {
+          committing.complete(ending);
+          mayEnd.join();
+        },
+        (orders, locks) -> {
+          Disposable caller = orders.place(lease -> Mono.just("sold")).subscribe();
+          assertThat(result(committing)).isEqualTo("commit");
+          caller.dispose();
+
+          assertThat(locks.mutex("job").tryAcquire(Duration.ofMillis(200))).isEmpty();
+          mayEnd.complete(null);
+          eventually().until(() -> isFree(locks, "job"));
         });
   }
 

@@ -164,6 +164,23 @@ class LockedTransactionTest {
                           }))
               .isInstanceOf(LeaseLostException.class);
 
+          assertThatThrownBy(
+                  () ->
+                      outer.executeWithoutResult(
+                          transaction -> {
+                            List<Lease> lease = new ArrayList<>();
+                            orders.place(() -> lease.add(CurrentLease.get()));
+                            insert();
+                            TransactionSynchronizationManager.registerSynchronization(
+                                new TransactionSynchronization() {
+                                  @Override
+                                  public void beforeCommit(boolean readOnly) {
+                                    lose(lease.get(0));
+                                  }
+                                });
+                          }))
+              .isInstanceOf(LeaseLostException.class);
+
           assertThat(placed()).isZero();
           orders.place(this::insert);
           assertThat(placed()).isOne();

@@ -130,18 +130,23 @@ class ServicesTest {
   void aMistakeInTheSettingsIsNamedAndItsValueIsNot() {
     Map.of(
             List.of("locktrial.url=memory:", "locktrial.pasword=" + PASSWORD),
-                "Unknown properties [locktrial.pasword]",
+            "Unknown properties [locktrial.pasword]",
             List.of("locktrial.url=memory:", "locktrial.options.pasword=" + PASSWORD),
-                "Unknown option 'pasword'",
-            List.of("locktrial.url=" + REDIS.url(), "locktrial.password=x" + PASSWORD), "WRONGPASS",
+            "Unknown option 'pasword'",
+            List.of("locktrial.url=" + REDIS.url(), "locktrial.password=x" + PASSWORD),
+            "WRONGPASS",
             List.of("locktrial.url=memory:", "locktrial.backend=redis"),
-                "Set one of locktrial.url and locktrial.backend",
-            List.of("locktrial.services.jobs.lease=1s"), "Set one of locktrial.services.jobs.url",
-            List.of("locktrial.backend=redis"), "spring.data.redis.host",
+            "Set one of locktrial.url and locktrial.backend",
+            List.of("locktrial.services.jobs.lease=1s"),
+            "Set one of locktrial.services.jobs.url",
+            List.of("locktrial.services.jobs=redis://:" + PASSWORD + "@cache"),
+            "The value of locktrial.services.jobs",
+            List.of("locktrial.backend=redis"),
+            "spring.data.redis.host",
             List.of(
-                    "locktrial.backend=postgres",
-                    "spring.datasource.url=jdbc:h2:mem:;password=" + PASSWORD),
-                "jdbc:postgresql://")
+                "locktrial.backend=postgres",
+                "spring.datasource.url=jdbc:h2:mem:;password=" + PASSWORD),
+            "jdbc:postgresql://")
         .forEach(
             (settings, cause) ->
                 BARE.withPropertyValues(settings.toArray(String[]::new))

@@ -26,9 +26,14 @@ final class ZooKeeperDiagnosis {
   static List<Finding> of(Connection connection, Settings settings, StoreContext context) {
     List<Finding> findings = new ArrayList<>();
     findings.add(timeout(context, connection.session().negotiatedTimeout()));
+    List<Address> leaders = new ArrayList<>();
     for (Address server : settings.servers) {
       try {
-        findings.add(role(server, ask(server, settings, "srvr")));
+        String mode = field(ask(server, settings, "srvr"), "Mode:").orElse("");
+        if (mode.equals("leader")) {
+          leaders.add(server);
+        }
+        findings.add(role(server, mode, settings.servers.size() > 1, leaders));
         findings.add(forceSync(server, ask(server, settings, "mntr")));
       } catch (IOException e) {
         findings.add(Check.unreachable(server, e));
@@ -62,17 +67,26 @@ final class ZooKeeperDiagnosis {
             + "ms");
   }
 
-  private static Finding role(Address server, String status) {
-    Check check = new Check("replicas", server, Hazard.FAILOVER);
-    return field(status, "Mode:")
-        .map(
-            mode ->
-                mode.equals("standalone")
-                    ? check.warning(
-                        "It is standalone, so nothing can take over from it",
-                        "In zoo.cfg: three server.N lines")
-                    : check.ok("It is an ensemble's " + mode))
-        .orElseGet(() -> check.unknown("It does not tell its role to srvr", ALLOW_WORDS));
+  private static Finding role(
+      Address server, String mode, boolean amongOthers, List<Address> leaders) {
+    Check check = new Check("replicas", server, Hazard.FAILOVER, Hazard.SPLIT_BRAIN);
+    if ((mode.equals("standalone") && amongOthers)
+        || (mode.equals("leader") && leaders.size() > 1)) {
+      return check.unsafe(
+          "It is not in one ensemble with the URL's other servers, so each can grant the same lock",
+          "In every zoo.cfg: the same server.N lines");
+    }
+    return switch (mode) {
+      case "leader", "follower", "observer" -> check.ok("It is an ensemble's " + mode);
+      case "standalone" ->
+          check.warning(
+              "It is standalone, so nothing can take over from it",
+              "In zoo.cfg: three server.N lines");
+      default ->
+          check.unknown(
+              "It gives srvr no role in a working ensemble",
+              "Restore its quorum; or in zoo.cfg: 4lw.commands.whitelist=srvr,mntr");
+    };
   }
 
   /**

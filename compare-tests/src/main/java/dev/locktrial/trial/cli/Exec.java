@@ -71,12 +71,22 @@ final class Exec implements Callable<Integer> {
   }
 
   private int run(String text) throws IOException {
+    LockedCommand locked = new LockedCommand(command);
     try (LockService locks = LockService.connect(text)) {
-      return new LockedCommand(command).run(locks.mutex(name), wait);
+      return locked.run(locks.mutex(name), wait);
     } catch (LockTimeoutException e) {
       return fail(e, BUSY);
     } catch (LeaseLostException e) {
-      return fail(e, LOST);
+      fail(e, LOST);
+      locked
+          .survivor()
+          .ifPresent(
+              pid ->
+                  Locktrial.complain(
+                      spec.commandLine(),
+                      "Process " + pid + " could not be ended, and runs on without the lock",
+                      LOST));
+      return LOST;
     } catch (LockedCommand.NotStartedException e) {
       return fail(e, e.status());
     }

@@ -1,10 +1,13 @@
 package dev.locktrial.trial.exec;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,6 +23,7 @@ public final class LockedCommand {
   private final CompletableFuture<Integer> signalled = new CompletableFuture<>();
 
   private @Nullable Guard running;
+  private @Nullable Process started;
 
   /** The command could not be started. */
   public static final class NotStartedException extends Exception {
@@ -64,6 +68,18 @@ public final class LockedCommand {
     }
   }
 
+  /**
+   * The command's process id, if it is still running after {@link #run}, as one of another user can
+   * be.
+   */
+  public OptionalLong survivor() {
+    Process process = started;
+    return process == null
+            || process.onExit().thenApply(ended -> true).completeOnTimeout(false, 1, SECONDS).join()
+        ? OptionalLong.empty()
+        : OptionalLong.of(process.pid());
+  }
+
   private int supervise(Lease lease, Guard guard) throws NotStartedException {
     command.environment().put("LOCKTRIAL_TOKEN", Long.toString(lease.fencingToken()));
     Process process;
@@ -77,6 +93,7 @@ public final class LockedCommand {
         throw new NotStartedException(e);
       }
       running = guard;
+      started = process;
     }
     CompletableFuture<Void> lost = new CompletableFuture<>();
     lease.onLost(() -> lost.complete(null));

@@ -41,6 +41,9 @@ final class App implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
+
+                // The reply that a fault holds back must be a read's, not that of a pool's check.
+                "-Dcom.zaxxer.hikari.aliveBypassWindowMs=600000",
                 "-Xms128m",
                 "-Xmx384m",
                 "-Djava.io.tmpdir=" + ChildProcess.newScratchDirectory(name),

@@ -19,6 +19,10 @@ family() {
   for child in $(children "$1"); do family "$child"; done
 }
 
+group_of() {
+  sed 's/.*) [^ ]* [^ ]* \([^ ]*\).*/\1/' "/proc/$1/stat" || ps -o pgid= -p "$1"
+}
+
 marked() {
   grep -lsz "^$mark=" /proc/[0-9]*/environ | cut -d/ -f3
 }
@@ -35,11 +39,14 @@ while :; do
     [0-9]*) pid=$line ;;
     *)
       # A signal that reached this shell too went to the whole group, as Ctrl-C does, so the
-      # command has had it already.
+      # command has had it already, unless it has left the group.
       case $heard in
-        *"$line"*) heard=${heard%%"$line"*}${heard#*"$line"} ;;
-        *) [ -z "$pid" ] || kill -s "$line" "$pid" ;;
+        *"$line"*)
+          heard=${heard%%"$line"*}${heard#*"$line"}
+          [ "$(group_of "$pid")" != "$(group_of $$)" ] || continue
+          ;;
       esac
+      [ -z "$pid" ] || kill -s "$line" "$pid"
       ;;
   esac
 done

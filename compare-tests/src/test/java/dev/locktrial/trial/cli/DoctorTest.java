@@ -82,6 +82,8 @@ class DoctorTest {
           .isUnsafe(true);
       RedisCommand.send(redis.primary(), "CONFIG", "SET", "appendfsync", "always");
       examine("redisson:" + redis.url()).has("ok persistence", "").isUnsafe(false);
+      RedisCommand.send(redis.primary(), "CONFIG", "SET", "no-appendfsync-on-rewrite", "yes");
+      examine("redisson:" + redis.url()).has("unsafe persistence", "no-appendfsync-on-rewrite no");
     }
   }
 
@@ -162,6 +164,10 @@ class DoctorTest {
     try (Cluster silent =
         Clusters.zooKeeperStandalone(USUAL.withSetting("4lw.commands.whitelist", "srvr"))) {
       examine(silent.url()).has("unknown forceSync", "whitelist=srvr,mntr").isUnsafe(false);
+      try (Cluster stranger = Clusters.zooKeeperStandalone()) {
+        examine(silent.url() + "," + stranger.primary().address())
+            .has("unsafe replicas", "the same server.N");
+      }
     }
   }
 
@@ -171,6 +177,11 @@ class DoctorTest {
       examine(postgres.url()).has("unsafe replication", "synchronous_standby_names").isUnsafe(true);
       examine("jdbc:postgresql://" + postgres.nodes().get(1).address() + "/postgres?user=postgres")
           .has("unsafe standby", "name the primary");
+      postgres.replication().cut();
+      eventually()
+          .until(() -> sql(postgres).queryForList("select from pg_stat_replication").isEmpty());
+      examine(postgres.url()).has("unsafe replication", "synchronous_standby_names");
+      postgres.heal();
       postgres.splitBrain();
       examine(postgres.url()).has("unsafe standby", "Stop all but one");
     }

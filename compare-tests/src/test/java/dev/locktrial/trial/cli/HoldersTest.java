@@ -7,6 +7,7 @@ import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.locktrial.Lease;
@@ -104,6 +105,9 @@ class HoldersTest {
           .extracting(Claimant::lock)
           .containsExactly("phone");
       assertThat(inspector.holders("phone").get(0).owner()).startsWith("Redisson ");
+
+      RedisCommand.send(redis.primary(), "ACL", "SETUSER", "default", "-hlen");
+      assertThatThrownBy(inspector::holders).hasMessageContaining("NOPERM");
     }
   }
 

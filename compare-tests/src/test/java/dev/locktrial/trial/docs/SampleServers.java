@@ -27,7 +27,9 @@ final class SampleServers implements AutoCloseable {
     Inspector.of(documented);
     String scheme = new LockUrl(documented, Map.of()).scheme();
     String plain = scheme.replaceFirst("^(redisson|advisory):", "");
-    String url = scheme.substring(0, scheme.length() - plain.length()) + byScheme.computeIfAbsent(plain, this::start).url();
+    String url =
+        scheme.substring(0, scheme.length() - plain.length())
+            + byScheme.computeIfAbsent(plain, this::start).url();
     url = plain.equals("redis") ? with(url, "password=" + PASSWORD) : url;
     return scheme.equals(plain) && plain.startsWith("red") ? with(url, "sitOut=0s") : url;
   }

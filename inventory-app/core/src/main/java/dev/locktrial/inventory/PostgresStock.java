@@ -34,6 +34,7 @@ final class PostgresStock implements Stock {
   private static final String FIND_ORDER = Resources.text(PostgresStock.class, "find-order.sql");
   private static final String RECORD_ORDER =
       Resources.text(PostgresStock.class, "record-order.sql");
+  private static final String INTRODUCE = Resources.text(PostgresStock.class, "introduce.sql");
   private static final SqlFence FENCE = new SqlFence("stock", "item");
   private static final int CONNECTIONS = 8;
   private static final int TIMEOUT_SECONDS = 10;
@@ -69,6 +70,11 @@ final class PostgresStock implements Stock {
   @Override
   public void restock(String item, long quantity) {
     call(() -> jdbc.update(RESTOCK, item, quantity, quantity));
+  }
+
+  @Override
+  public void introduce(String item) {
+    call(() -> jdbc.update(INTRODUCE, item));
   }
 
   @Override

@@ -38,6 +38,11 @@ final class RedisStock implements Stock {
   }
 
   @Override
+  public void introduce(String item) {
+    List.of(PLAIN, FENCED).forEach(counter -> run(() -> redis.hsetnx(key(item), counter, "0")));
+  }
+
+  @Override
   public Shelf read(Order order) {
     List<String> names = fieldsOf(order);
     List<String> values = call(() -> redis.hmget(key(order.item()), names.toArray(String[]::new)));

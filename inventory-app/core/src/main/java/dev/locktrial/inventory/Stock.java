@@ -30,6 +30,20 @@ public interface Stock extends AutoCloseable {
    */
   void restock(String item, long quantity);
 
+  /**
+   * Sets both counters behind the fence, so that a holder who was paused cannot undo later sales.
+   *
+   * @throws FencedOutException having set neither, if a later holder has read the item
+   */
+  default void restock(String item, long quantity, long token) {
+    introduce(item);
+    Order none = new Order(item, Optional.empty());
+    write(none, read(none, token).stamp(), quantity, OptionalLong.of(quantity));
+  }
+
+  /** Adds the item with both counters at zero, unless it is there. */
+  void introduce(String item);
+
   /** Reads both counters past the fence, leaving no stamp. */
   default Counts remaining(String item) {
     return read(new Order(item, Optional.empty())).counts();

@@ -7,6 +7,7 @@ import static dev.locktrial.inventory.Outcome.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Route;
 import java.util.ArrayList;
@@ -106,6 +107,15 @@ abstract class PurchaseContract {
         .contains(REFUSED);
     assertThat(purchase.buy(token(1)).fenced()).contains(SOLD);
     assertThat(stock.remaining(ITEM).fenced()).isEqualTo(8);
+  }
+
+  @Test
+  void aFencedRestockAddsAnItemAndIsRefusedAfterALaterSale() {
+    stock.restock("case", 5, 1);
+    Purchase.fromBothCounters(stock, "case").buy(OptionalLong.of(3));
+
+    assertThatThrownBy(() -> stock.restock("case", 5, 2)).isInstanceOf(FencedOutException.class);
+    assertThat(stock.remaining("case")).isEqualTo(new Counts(4, 4));
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.locktrial.inventory.shop;
 
+import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.inventory.Order;
 import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Receipt;
@@ -65,11 +66,15 @@ final class Shop {
     };
   }
 
-  void restock(String product, long quantity) {
+  void restock(String product, long quantity, boolean clearsFence) {
     underLock(
         product,
         token -> {
-          stock.restock(product, quantity);
+          if (token.isEmpty() || clearsFence) {
+            stock.restock(product, quantity);
+          } else {
+            stock.restock(product, quantity, token.getAsLong());
+          }
           return true;
         });
   }
@@ -106,6 +111,11 @@ final class Shop {
       return step.get();
     } catch (NoSuchElementException e) {
       throw Refusal.NO_SUCH_PRODUCT.because(product + " has never been stocked");
+    } catch (FencedOutException e) {
+      throw Refusal.LOCK_LOST.because(
+          "A later token has read "
+              + product
+              + ", so nothing was changed. If the shop has moved to another lock store, restock with ?clearFence=true");
     } catch (StockException e) {
       LOG.warn("The stock of {} failed: {}", product, Failures.describe(e));
       throw Refusal.STOCK_UNAVAILABLE.because("The stock's server cannot be used");

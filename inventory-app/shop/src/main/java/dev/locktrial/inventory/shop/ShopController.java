@@ -22,6 +22,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -73,11 +74,12 @@ final class ShopController {
   Level restock(
       @PathVariable String product,
       @RequestHeader(name = HttpHeaders.AUTHORIZATION, defaultValue = "") String authorization,
+      @RequestParam(defaultValue = "false") boolean clearFence,
       InputStream body)
       throws IOException {
     requireToken(authorization);
     long quantity = quantity(body.readNBytes(LONGEST_BODY + 1));
-    shop.restock(checked(product), quantity);
+    shop.restock(checked(product), quantity, clearFence);
     return new Level(product, quantity, settings.instance());
   }
 

@@ -115,13 +115,17 @@ class ShopTest {
   }
 
   @Test
-  void aHolderThatWasOvertakenSellsNothing() {
+  void aHolderThatWasOvertakenNeitherSellsNorRestocks() {
     try (Stock stock = Stock.connect(STOCK.url())) {
       stock.read(new Order(product, Optional.empty()), Long.MAX_VALUE);
     }
 
     assertProblem(buy(), 503, "lock-lost");
+    assertProblem(send("PUT", product + "/stock", "{\"quantity\":9}", TOKEN), 503, "lock-lost");
     assertRemaining(2);
+
+    send("PUT", product + "/stock?clearFence=true", "{\"quantity\":9}", TOKEN);
+    assertThat(buy().body()).contains("\"unit\":9");
   }
 
   @Test

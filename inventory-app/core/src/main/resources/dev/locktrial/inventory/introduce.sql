@@ -1,0 +1,1 @@
+INSERT INTO stock (item, plain, fenced) VALUES (?, 0, 0) ON CONFLICT DO NOTHING

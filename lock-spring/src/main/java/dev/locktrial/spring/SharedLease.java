@@ -1,0 +1,50 @@
+package dev.locktrial.spring;
+
+import dev.locktrial.Lease;
+import dev.locktrial.spi.Threads;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A lease that a call's work and its transactions all need. The last to end closes it. Thread-safe.
+ */
+final class SharedLease {
+  /** A release waits for the store, which an event loop must not do. */
+  static final Executor RELEASES = Executors.newCachedThreadPool(new Threads().named("release"));
+
+  final Lease lease;
+
+  private final AtomicInteger users = new AtomicInteger(1);
+
+  SharedLease(Lease lease) {
+    this.lease = lease;
+  }
+
+  /** Adds a user, unless the lease has been closed. */
+  boolean retain() {
+    return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  /** Ends one use, and throws if the lease was lost by then. */
+  void release() {
+    // Read first, since another user may close it straight after the count falls.
+    boolean valid = lease.isValid();
+    if (users.decrementAndGet() == 0) {
+      lease.close();
+    } else if (!valid) {
+      throw CurrentLease.lost(lease);
+    }
+  }
+
+  /**
+   * Ends one use with no wait. It can be the last only after a cancellation, when a loss concerns
+   * nobody.
+   */
+  void releaseAside() {
+    if (users.decrementAndGet() == 0) {
+      CompletableFuture.runAsync(lease::close, RELEASES);
+    }
+  }
+}
