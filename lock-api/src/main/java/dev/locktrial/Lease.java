@@ -9,7 +9,7 @@ package dev.locktrial;
 public interface Lease extends AutoCloseable {
   /**
    * A positive number, larger than that of every lease on this lock that had to end before this one
-   * could begin. It exceeds 2^53. For a multi-lock it is the largest of its names' tokens.
+   * could begin. It can exceed 2^53. For a multi-lock it is the largest of its names' tokens.
    */
   long fencingToken();
 

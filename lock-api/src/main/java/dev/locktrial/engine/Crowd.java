@@ -133,7 +133,7 @@ final class Crowd implements Waiter.Place {
               refill(gate);
             });
     if (!gate.enter(waiter)) {
-      waiter.outcome().complete(new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+      waiter.outcome().complete(Gates.closed(target));
     }
   }
 

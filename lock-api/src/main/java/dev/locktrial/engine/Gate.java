@@ -84,7 +84,7 @@ final class Gate implements Waiter.Place {
       waiters.add(waiter);
       waiter.place = this;
       if (gates.isClosed()) {
-        settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+        settle(waiter, Gates.closed(target));
       } else if (waiter.isWithdrawn()) {
         settle(waiter, waiter.cancelled());
       } else if (line.now() - waiter.deadline >= 0) {
@@ -171,7 +171,7 @@ final class Gate implements Waiter.Place {
     change(
         () -> {
           for (Waiter waiter : List.copyOf(waiters)) {
-            settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+            settle(waiter, Gates.closed(target));
           }
           Grant held = grant;
           if (held != null) {
@@ -238,7 +238,7 @@ final class Gate implements Waiter.Place {
     GrantLease sponsor = target.sponsor();
     if (gates.isClosed()) {
       // Closing releases other gates' grants first, and one of those may have made room for this.
-      settle(waiter, new Outcome.Unavailable(target.name(), Gates.CLOSED, null));
+      settle(waiter, Gates.closed(target));
     } else if (sponsor != null && !sponsor.isLive()) {
       // Another writer may have come in between, so this would be no downgrade.
       settle(waiter, new Outcome.Lost(sponsor));

@@ -100,6 +100,10 @@ final class Gates {
         .anyMatch(gate -> gate.hasAdmitted(Thread.currentThread()));
   }
 
+  static Outcome closed(Target target) {
+    return new Outcome.Unavailable(target.name(), CLOSED, null);
+  }
+
   boolean isClosed() {
     return closed;
   }

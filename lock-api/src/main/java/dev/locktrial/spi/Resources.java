@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 
-/** Reads the Lua and SQL files that sit beside a class. */
+/** Reads the text files that sit beside a class. */
 public final class Resources {
   private Resources() {}
 

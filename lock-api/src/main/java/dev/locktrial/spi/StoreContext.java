@@ -6,7 +6,7 @@ import java.util.Set;
 /**
  * What the engine gives a backend.
  *
- * @param serviceId random hexadecimal digits, unique to this service
+ * @param serviceId hexadecimal digits, unique to this service; see {@link ServiceIds}
  * @param term the {@code lease} option
  */
 public record StoreContext(

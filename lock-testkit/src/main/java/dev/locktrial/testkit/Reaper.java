@@ -15,6 +15,9 @@ import java.util.concurrent.TimeUnit;
  * notices by the closing of a pipe, so it also works after SIGKILL, when no shutdown hook runs.
  */
 final class Reaper {
+  static final String SCRIPT =
+      Resources.text(Reaper.class, "process-tree.sh") + Resources.text(Reaper.class, "reaper.sh");
+
   private static final Once<Reaper> INSTANCE = new Once<>(Reaper::new);
 
   private final Path scratch;
@@ -27,14 +30,7 @@ final class Reaper {
     List<String> command = new ArrayList<>();
     // In a session of its own, it survives a SIGKILL that is sent to the JVM's process group.
     Platform.find("setsid").ifPresent(setsid -> command.add(setsid.toString()));
-    command.addAll(
-        List.of(
-            "/bin/sh",
-            "-c",
-            Resources.text(Reaper.class, "process-tree.sh")
-                + Resources.text(Reaper.class, "reaper.sh"),
-            "locktrial-reaper",
-            scratch.toString()));
+    command.addAll(List.of("/bin/sh", "-c", SCRIPT, "locktrial-reaper", scratch.toString()));
     shell =
         new ProcessBuilder(command)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)

@@ -28,10 +28,6 @@ final class RedisClusterNode extends RedisMember {
     busFront = site.own(new FaultProxy(Upstream.tapped(bus, () -> new BusTap(all), options.tls())));
   }
 
-  String id() {
-    return "%040x".formatted(address().port());
-  }
-
   /** How this node's line in nodes.conf begins. */
   String idAndAddress() {
     return id() + " " + announced() + "@" + busFront.address().port();

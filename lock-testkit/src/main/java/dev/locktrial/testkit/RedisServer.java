@@ -100,6 +100,11 @@ class RedisServer extends Server {
     return String.valueOf(call(command));
   }
 
+  /** For a Cluster node or a sentinel. */
+  final String id() {
+    return "%040x".formatted(address().port());
+  }
+
   static String quote(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }

@@ -111,10 +111,6 @@ final class Sentinel extends RedisServer {
             .count();
   }
 
-  private String id() {
-    return "%040x".formatted(address().port());
-  }
-
   private static String line(String name, Object value) {
     return "sentinel " + name + " " + MASTER_NAME + " " + value;
   }

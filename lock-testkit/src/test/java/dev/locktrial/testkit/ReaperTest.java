@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.locktrial.spi.Resources;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -83,10 +82,10 @@ class ReaperTest {
           "watch %s\nwatch %s\nforget %s\n".formatted(spared.pid(), watched.pid(), spared.pid());
 
       ChildProcess.run(
-          List.of("sh", "-c", Resources.text(Reaper.class, "reaper.sh"), "reaper", scratch),
+          List.of("sh", "-c", Reaper.SCRIPT, "reaper", scratch),
           new ByteArrayInputStream(orders.getBytes(UTF_8)));
 
-      assertThat(watched.onExit().join()).isEqualTo(128 + 9);
+      assertThat(watched.onExit().get()).isEqualTo(128 + 9);
       assertThat(ProcessState.of(handle(spared))).isEqualTo(ProcessState.RUNNING);
     }
   }

@@ -47,7 +47,7 @@ final class LockQueue {
         .min(Comparator.comparingLong(LockQueue::number))
         .map(LockQueue::code)
         .filter(code -> code.startsWith("p") && !code.equals(mode.code()))
-        .map(code -> Integer.parseInt(code.substring(1)));
+        .map(code -> Mode.ofCode(code).count());
   }
 
   /** Whether the node's number is too near the counter's end, or past it, to be trusted. */

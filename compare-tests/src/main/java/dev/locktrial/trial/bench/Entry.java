@@ -5,7 +5,6 @@ import dev.locktrial.spi.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One contender on one workload: its heats, and what they add up to. */
@@ -47,7 +46,7 @@ final class Entry {
   void countRoundTrips() throws InterruptedException {
     Venue counted = arena.countedVenue();
     if (counted != null) {
-      withClients(counted, clients -> roundTrips = sendsPerCycle(clients, arena::sends));
+      withClients(counted, clients -> roundTrips = sendsPerCycle(clients));
     }
   }
 
@@ -58,10 +57,10 @@ final class Entry {
         workload.name(), arena.label(), contender.name(), contender.role(), figures, problem);
   }
 
-  private double sendsPerCycle(List<Client> clients, LongSupplier sends) throws Exception {
-    long before = sends.getAsLong();
+  private double sendsPerCycle(List<Client> clients) throws Exception {
+    long before = arena.sends();
     long cycles = heat(clients, Duration.ZERO, COUNTING).allCycles();
-    return (double) (sends.getAsLong() - before) / cycles;
+    return (double) (arena.sends() - before) / cycles;
   }
 
   private Heat.Sample heat(List<Client> clients, Duration leadIn, Duration time) throws Exception {

@@ -18,7 +18,7 @@ public record Excerpt(
     List<String> workers,
     List<Stay> stays,
     List<Skipped> skipped,
-    List<Cause> causes,
+    List<Strike> causes,
     @Nullable Stay holder,
     @Nullable Stay next,
     @Nullable Stay resale,
@@ -50,7 +50,4 @@ public record Excerpt(
 
   /** A run of holds that are left out, from the first one's start to the last one's. */
   public record Skipped(long from, long to, int holds) {}
-
-  /** A fault, with the moments when it was confirmed and when it began to be undone. */
-  public record Cause(Event.Fault fault, @Nullable Long struck, @Nullable Long healing) {}
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A fault, with the moments when it was confirmed and when it began to be undone. */
-record Strike(Event.Fault fault, @Nullable Long struck, @Nullable Long healing) {
+public record Strike(Event.Fault fault, @Nullable Long struck, @Nullable Long healing) {
   static List<Strike> allIn(History history) {
     List<Strike> strikes = new ArrayList<>();
     for (Event event : history.events()) {
@@ -25,7 +25,7 @@ record Strike(Event.Fault fault, @Nullable Long struck, @Nullable Long healing) 
   }
 
   /** The last that the trial did about this fault. */
-  long lastStep() {
+  public long lastStep() {
     if (healing != null) {
       return healing;
     }

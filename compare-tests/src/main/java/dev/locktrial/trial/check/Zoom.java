@@ -74,9 +74,7 @@ final class Zoom {
         workers(),
         shown.stream().map(this::stay).toList(),
         skipped(),
-        causes.stream()
-            .map(cause -> new Excerpt.Cause(cause.fault(), cause.struck(), cause.healing()))
-            .toList(),
+        List.copyOf(causes),
         stayIfAny(holder),
         stayIfAny(next),
         stayIfAny(resale),

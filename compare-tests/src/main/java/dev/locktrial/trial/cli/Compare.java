@@ -60,7 +60,10 @@ final class Compare implements Callable<Integer> {
       description = "Any of: ${COMPLETION-CANDIDATES}. Default: the first six.")
   @Nullable List<String> faults;
 
-  @Option(names = "--full", description = "Default to every subject and every scripted fault.")
+  @Option(
+      names = "--full",
+      description =
+          "Default to every subject and every scripted fault. With --kind, to the six backends; a semaphore or latch then needs --faults.")
   boolean full;
 
   @Option(

@@ -9,7 +9,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** One run's sole use of a results folder. A marker file says that the folder is ours. */
@@ -24,22 +23,16 @@ public final class FolderClaim implements AutoCloseable {
 
   /** Takes a folder that is new, empty or ours, and removes an earlier comparison from it. */
   public static FolderClaim take(Path root) throws FolderException, IOException {
-    return take(
+    return replacing(
         root,
-        List.of(
-            ResultsFolder.RESULTS,
-            ResultsFolder.REPORT,
-            ResultsFolder.SUMMARY,
-            ResultsFolder.CELLS));
+        ResultsFolder.RESULTS,
+        ResultsFolder.REPORT,
+        ResultsFolder.SUMMARY,
+        ResultsFolder.CELLS);
   }
 
   /** Takes such a folder, and removes only the named files and folders. */
   public static FolderClaim replacing(Path root, String... outdated)
-      throws FolderException, IOException {
-    return take(root, List.of(outdated));
-  }
-
-  private static FolderClaim take(Path root, List<String> outdated)
       throws FolderException, IOException {
     if (Files.exists(root) && !Files.exists(root.resolve(MARKER)) && !isEmptyFolder(root)) {
       throw new FolderException(

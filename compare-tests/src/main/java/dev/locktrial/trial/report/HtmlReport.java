@@ -1,10 +1,7 @@
 package dev.locktrial.trial.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.samskivert.mustache.Template;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.locktrial.spi.Keys;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +15,7 @@ final class HtmlReport {
   private static final String SCRIPT = Templates.resource("report.js");
 
   /** The page's policy lets no other script run, and lets nothing be fetched. */
-  private static final String SCRIPT_HASH = sha256(SCRIPT);
+  private static final String SCRIPT_HASH = Base64.getEncoder().encodeToString(Keys.sha256(SCRIPT));
 
   /** A run saves after every cell, and timelines are most of the page, so each is drawn once. */
   private final Map<CellView, String> drawn = new ConcurrentHashMap<>();
@@ -33,14 +30,5 @@ final class HtmlReport {
             "style", STYLE,
             "script", SCRIPT,
             "scriptHash", SCRIPT_HASH));
-  }
-
-  private static String sha256(String text) {
-    try {
-      return Base64.getEncoder()
-          .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
-    }
   }
 }

@@ -2,6 +2,7 @@ package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.check.Excerpt;
 import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Strike;
 import dev.locktrial.trial.history.Event;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -37,7 +38,7 @@ final class Steps {
     return token == null ? "" : " with token " + token;
   }
 
-  private void tell(Excerpt.Cause cause) {
+  private void tell(Strike cause) {
     Event.Fault fault = cause.fault();
     add(fault.t(), "The trial sets off " + name(fault) + ".");
     Long struck = cause.struck();

@@ -2,6 +2,7 @@ package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.check.Excerpt;
 import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Strike;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.history.Event;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Story {
     Stay next = excerpt.next();
     List<Event.Fault> faults =
         excerpt.causes().stream()
-            .map(Excerpt.Cause::fault)
+            .map(Strike::fault)
             .filter(fault -> next == null || fault.t() <= next.start())
             .toList();
     return Stream.of(opening(excerpt, faults), sequel(excerpt, faults), totals(cell))

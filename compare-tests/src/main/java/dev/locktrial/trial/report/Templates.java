@@ -1,18 +1,13 @@
 package dev.locktrial.trial.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.samskivert.mustache.DefaultCollector;
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.locktrial.spi.Resources;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -32,12 +27,8 @@ final class Templates {
   }
 
   static String resource(String name) {
-    try (InputStream in = Objects.requireNonNull(Templates.class.getResourceAsStream(name), name)) {
-      // A browser hashes a script after turning its line ends into line feeds.
-      return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    // A browser hashes a script after turning its line ends into line feeds.
+    return Resources.text(Templates.class, name).replace("\r\n", "\n");
   }
 
   private static Template compile(String name, String suffix, Mustache.Escaper escaper) {

@@ -1,9 +1,9 @@
 package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.check.Excerpt;
-import dev.locktrial.trial.check.Excerpt.Cause;
 import dev.locktrial.trial.check.Excerpt.Skipped;
 import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Strike;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.report.TimeScale.Room;
 import dev.locktrial.trial.report.Timeline.Box;
@@ -63,8 +63,8 @@ final class TimelineLayout {
     for (Skipped skipped : excerpt.skipped()) {
       rooms.add(new Room(skipped.from(), skipped.to(), SKIPPED_WIDTH));
     }
-    for (Cause cause : excerpt.causes()) {
-      rooms.add(new Room(cause.fault().t(), end(cause), 0));
+    for (Strike cause : excerpt.causes()) {
+      rooms.add(new Room(cause.fault().t(), cause.lastStep(), 0));
     }
     for (long t : steps.keySet()) {
       rooms.add(new Room(Objects.requireNonNullElse(steps.lowerKey(t), t), t, STEP_WIDTH));
@@ -88,10 +88,10 @@ final class TimelineLayout {
     return new Timeline(scale.right() + RIGHT, y + BAR, boxes, labels, writes, numbered());
   }
 
-  private void drawCause(Cause cause) {
+  private void drawCause(Strike cause) {
     Event.Fault fault = cause.fault();
     lane("fault");
-    boxes.add(box("fault", fault.t(), end(cause), y + BAR + 2, INSET, ""));
+    boxes.add(box("fault", fault.t(), cause.lastStep(), y + BAR + 2, INSET, ""));
     int x = scale.x(fault.t());
     String text = Steps.name(fault);
     boolean fits = x + LETTER * text.length() < scale.right();
@@ -223,11 +223,6 @@ final class TimelineLayout {
     return tokens.get(tokens.size() - 1) <= LONGEST_TOKEN_SHOWN
         ? token.toString()
         : "T" + (tokens.indexOf(token) + 1);
-  }
-
-  private static long end(Cause cause) {
-    Long last = cause.healing() == null ? cause.struck() : cause.healing();
-    return last == null ? cause.fault().t() : last;
   }
 
   private void lane(String name) {

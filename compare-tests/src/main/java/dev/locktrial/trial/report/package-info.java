@@ -1,4 +1,4 @@
-/** The results folder, and the results as JSON, text and HTML. */
+/** The results folder, and the results as JSON, text, Markdown and HTML. */
 @NullMarked
 package dev.locktrial.trial.report;
 

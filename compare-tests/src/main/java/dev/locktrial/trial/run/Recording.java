@@ -2,6 +2,7 @@ package dev.locktrial.trial.run;
 
 import dev.locktrial.inventory.Counts;
 import dev.locktrial.inventory.Stock;
+import dev.locktrial.spi.Failures;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
@@ -42,7 +43,7 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
           sell(cluster, history);
         }
       } catch (RuntimeException e) {
-        history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, describe(e)));
+        history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, Failures.describe(e)));
       }
       history.end();
     }
@@ -73,11 +74,6 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
       }
       history.write(counted(stock.remaining(item)));
     }
-  }
-
-  private static String describe(RuntimeException failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-    return failure.getCause() == null ? message : message + " (" + failure.getCause() + ")";
   }
 
   private static Event counted(Counts counts) {

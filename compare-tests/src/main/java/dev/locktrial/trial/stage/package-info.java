@@ -1,4 +1,4 @@
-/** The subjects, and the running workers and servers of one cell. */
+/** The running workers of one cell, and the steps that scripts direct them with. */
 @NullMarked
 package dev.locktrial.trial.stage;
 

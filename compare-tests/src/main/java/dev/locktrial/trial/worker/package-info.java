@@ -1,4 +1,4 @@
-/** The process that sells stock under a lock, and the interface by which it reaches any lock. */
+/** The process that sells stock under a lock. */
 @NullMarked
 package dev.locktrial.trial.worker;
 
