@@ -1,5 +1,7 @@
 package dev.locktrial.trial.run;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.spi.Resources;
@@ -24,16 +26,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the cells of a plain {@code compare}, and holds each to its verdict in verdicts.txt. */
+/** Runs most cells of a plain {@code compare}, and holds each to its verdict in verdicts.txt. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class MatrixTest {
   private static final Map<String, String> SHORT_FORMS =
       Map.of("fenced", "safe-with-fencing", "-", "not-applicable");
 
+/** Of the slow cells, those that show most. {@link FullMatrixTest} has the rest. */
+private static final Set<String> EXTRAS = Set.of("redis / lagging-failover", "stock-redisson / lagging-failover", "stock-curator / holder-pause");
+
   Results results;
 
   List<Cell> matrix() {
-    return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL);
+    return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL).stream()
+.filter(cell -> EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover")).toList();
   }
 
   @BeforeAll

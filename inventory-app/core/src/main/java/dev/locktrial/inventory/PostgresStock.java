@@ -56,7 +56,7 @@ final class PostgresStock implements Stock {
     pool.setPoolName("stock");
     pool.setMinimumIdle(1);
     pool.setMaximumPoolSize(CONNECTIONS);
-    pool.setConnectionTimeout(TIMEOUT_SECONDS * 1000L);
+    pool.setConnectionTimeout(parts.count("connectTimeout").orElse(TIMEOUT_SECONDS) * 1000L);
     pool.addDataSourceProperty("socketTimeout", Integer.toString(TIMEOUT_SECONDS));
     parts.options().forEach(pool::addDataSourceProperty);
     try {

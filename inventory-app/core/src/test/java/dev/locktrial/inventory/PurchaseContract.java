@@ -1,5 +1,7 @@
 package dev.locktrial.inventory;
 
+import static dev.locktrial.testkit.contract.Locks.with;
+
 import static dev.locktrial.inventory.Outcome.REFUSED;
 import static dev.locktrial.inventory.Outcome.SOLD;
 import static dev.locktrial.inventory.Outcome.SOLD_OUT;
@@ -121,7 +123,7 @@ abstract class PurchaseContract {
   @Test
   void aWriteWithNoAnswerIsUnknown() {
     try (Route route = server.openRoute();
-        Stock remote = Stock.connect(route.url())) {
+        Stock remote = Stock.connect(with(route.url(), "connectTimeout=2"))) {
       Receipt receipt =
           Purchase.fromBothCounters(remote, ITEM).buy(token(1), counts -> route.cut());
 
