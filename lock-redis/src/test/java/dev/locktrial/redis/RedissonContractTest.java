@@ -44,9 +44,14 @@ class RedissonContractTest extends FaultContract {
     eventually()
         .untilAsserted(
             () ->
-                assertThat((List<?>) RedisCommand.send(cluster().primary(), "PUBSUB", "CHANNELS", "redisson*")).isEmpty());
-// A service that has stood in line keeps one channel, however many names it has waited for.
-assertThat((List<?>) RedisCommand.send(cluster().primary(), "PUBSUB", "CHANNELS")).hasSizeLessThan(3);
+                assertThat(
+                        (List<?>)
+                            RedisCommand.send(
+                                cluster().primary(), "PUBSUB", "CHANNELS", "redisson*"))
+                    .isEmpty());
+    // A service that has stood in line keeps one channel, however many names it has waited for.
+    assertThat((List<?>) RedisCommand.send(cluster().primary(), "PUBSUB", "CHANNELS"))
+        .hasSizeLessThan(3);
   }
 
   @Scenario

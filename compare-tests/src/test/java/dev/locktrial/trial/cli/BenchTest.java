@@ -40,7 +40,7 @@ class BenchTest {
               "--url",
               zooKeeper.url(),
               "--contenders=redis,stock-redisson,stock-spring-spin,bare-jedis,zookeeper,stock-curator,postgres,stock-spring-jdbc",
-"--workloads",
+              "--workloads",
               "solo",
               "--repeats",
               1,

@@ -1,7 +1,5 @@
 package dev.locktrial.trial.run;
 
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.spi.Resources;
@@ -16,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,14 +31,21 @@ class MatrixTest {
   private static final Map<String, String> SHORT_FORMS =
       Map.of("fenced", "safe-with-fencing", "-", "not-applicable");
 
-/** Of the slow cells, those that show most. {@link FullMatrixTest} has the rest. */
-private static final Set<String> EXTRAS = Set.of("redis / lagging-failover", "stock-redisson / lagging-failover", "stock-curator / holder-pause");
+  /** Of the slow cells, those that show most. {@link FullMatrixTest} has the rest. */
+  private static final Set<String> EXTRAS =
+      Set.of(
+          "redis / lagging-failover",
+          "stock-redisson / lagging-failover",
+          "stock-curator / holder-pause");
 
   Results results;
 
   List<Cell> matrix() {
     return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL).stream()
-.filter(cell -> EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover")).toList();
+        .filter(
+            cell ->
+                EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover"))
+        .toList();
   }
 
   @BeforeAll

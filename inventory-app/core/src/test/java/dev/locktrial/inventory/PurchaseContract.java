@@ -1,11 +1,10 @@
 package dev.locktrial.inventory;
 
-import static dev.locktrial.testkit.contract.Locks.with;
-
 import static dev.locktrial.inventory.Outcome.REFUSED;
 import static dev.locktrial.inventory.Outcome.SOLD;
 import static dev.locktrial.inventory.Outcome.SOLD_OUT;
 import static dev.locktrial.inventory.Outcome.UNKNOWN;
+import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
