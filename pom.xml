@@ -37,6 +37,8 @@
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.locktrial</nullaway>
     <excludedGroups>long,containers</excludedGroups>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <!-- The newest release that runs on JDK 17. -->
+    <formatter.version>1.28.0</formatter.version>
     <spring-boot.version>4.2.0</spring-boot.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
   </properties>
@@ -316,7 +318,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <version>1.28.0</version>
+              <version>${formatter.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -332,6 +334,15 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <!-- Adds the tests tagged "long". -->
       <id>long</id>
