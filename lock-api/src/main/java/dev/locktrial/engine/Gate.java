@@ -35,9 +35,8 @@ final class Gate implements Waiter.Place {
   private final StoreLine line;
   private final CompletableFuture<Void> retired = new CompletableFuture<>();
 
-  private final Set<Waiter> waiters = new LinkedHashSet<>(2);
-
-  /** Made when first needed, since a service may have a gate for each of very many held locks. */
+  // Made only while needed, since a service may have a gate for each of very many held locks.
+  private Set<Waiter> waiters = Collections.emptySet();
   private Set<Waiter> overdue = Collections.emptySet();
 
   private @Nullable Bid bid;
@@ -81,7 +80,7 @@ final class Gate implements Waiter.Place {
               && bid == null
               && grant == null
               && release == null;
-      waiters.add(waiter);
+      waiters = with(waiters, waiter);
       waiter.place = this;
       if (gates.isClosed()) {
         settle(waiter, Gates.closed(target));
@@ -219,7 +218,7 @@ final class Gate implements Waiter.Place {
     } else if (holders.isEmpty() && held.admitsAnother()) {
       Waiter next = waiters.isEmpty() ? gates.heirOf(target) : waiters.iterator().next();
       if (next != null) {
-        waiters.add(next);
+        waiters = with(waiters, next);
         admit(next, held);
       }
     }
@@ -356,8 +355,7 @@ final class Gate implements Waiter.Place {
   }
 
   private void markOverdue(Waiter waiter) {
-    overdue = overdue.isEmpty() ? new LinkedHashSet<>(2) : overdue;
-    overdue.add(waiter);
+    overdue = with(overdue, waiter);
     if (hasPatientWaiter() && foundBusyWithin(FRESH, waiter)) {
       settleAsBusy(waiter);
     } else if (bid != null) {
@@ -391,12 +389,19 @@ final class Gate implements Waiter.Place {
 
   private void settle(Waiter waiter, Outcome outcome) {
     if (waiters.remove(waiter)) {
+      waiters = waiters.isEmpty() ? Collections.emptySet() : waiters;
       overdue.remove(waiter);
       if (waiter.timer != null) {
         waiter.timer.cancel();
       }
       later(() -> waiter.outcome().complete(outcome));
     }
+  }
+
+  private static Set<Waiter> with(Set<Waiter> set, Waiter waiter) {
+    Set<Waiter> writable = set.isEmpty() ? new LinkedHashSet<>(2) : set;
+    writable.add(waiter);
+    return writable;
   }
 
   private void later(Runnable effect) {

@@ -37,8 +37,9 @@ class ScaleTest {
     return List.of(
         Named.of("redis", new Backend("", Clusters::redis)),
         Named.of("redlock", new Backend("", () -> Clusters.redlock(3))),
-        Named.of("redisson", new Backend("redisson:", Clusters::redis)),
-        Named.of("postgres", new Backend("", Clusters::postgres)));
+        Named.of("postgres", new Backend("", Clusters::postgres)),
+        // Last, because its heap is freed only some time after it closes.
+        Named.of("redisson", new Backend("redisson:", Clusters::redis)));
   }
 
   @ParameterizedTest
