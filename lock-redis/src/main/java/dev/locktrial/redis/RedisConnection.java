@@ -57,8 +57,10 @@ final class RedisConnection implements AutoCloseable {
       if (socket != null) {
         socket.close();
       }
-      throw new IOException(
-          e instanceof NoSuchMethodError ? OLD_JEDIS : "cannot connect to " + address, e);
+      // With that cause, Spring Boot would print its own analysis in place of the remedy.
+      throw e instanceof NoSuchMethodError
+          ? new IOException(OLD_JEDIS)
+          : new IOException("cannot connect to " + address, e);
     }
   }
 
