@@ -21,5 +21,9 @@ public enum Hazard {
   /** The server runs short of memory, under the eviction policy that it was last seen to have. */
   EVICTION,
   /** A server's wall clock jumps, or differs from its peers' by more than the sit-out. */
-  CLOCK_JUMP
+  CLOCK_JUMP,
+  /** The store's address is pointed at another server, which has none of its data. */
+  REPLACEMENT,
+  /** The store is put back to an earlier backup. */
+  RESTORE
 }
