@@ -63,6 +63,23 @@ public interface Cluster extends AutoCloseable {
    */
   void heal();
 
+  /**
+   * Points every open route at another cluster of the same kind and size, as when an address is
+   * given to new servers. Each route keeps its URL and any fault on it, loses its connections, and
+   * belongs to the replacement from then on. These servers keep running until they are closed.
+   */
+  default void moveRoutesTo(Cluster replacement) {
+    throw new UnsupportedOperationException("This cluster cannot move its routes");
+  }
+
+  /**
+   * Copies what the cluster stores now. Every node must be running. On PostgreSQL this closes the
+   * clients' connections.
+   */
+  default Backup backUp() {
+    throw new UnsupportedOperationException("This cluster cannot take a backup");
+  }
+
   /** Stops every process and proxy, and deletes their files. Idempotent. */
   @Override
   void close();

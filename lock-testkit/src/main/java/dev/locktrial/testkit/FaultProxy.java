@@ -4,6 +4,7 @@ import dev.locktrial.spi.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -18,14 +19,17 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
   private final Port port = Port.reserve();
   private final Valve valve = new Valve();
   private final LongAdder sends = new LongAdder();
-  private final Upstream upstream;
+  private volatile Target target;
   private @Nullable Listener listener;
   private boolean closed;
 
   private record Listener(ServerSocket socket, CompletableFuture<Void> ended) {}
 
+  /** The valve governs the connections that were made to this upstream. */
+  private record Target(Upstream upstream, Valve valve) {}
+
   FaultProxy(Upstream upstream) {
-    this.upstream = upstream;
+    target = new Target(upstream, new Valve());
     listen();
   }
 
@@ -96,6 +100,17 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
     port.close();
   }
 
+  /**
+   * Closes every connection, and each new one until {@link #leadTo}, as if the target were down.
+   */
+  void leaveTarget() {
+    target.valve().cut();
+  }
+
+  void leadTo(Upstream upstream) {
+    target = new Target(upstream, new Valve());
+  }
+
   private void listen() {
     if (listener != null || closed) {
       return;
@@ -124,7 +139,10 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
   private void accept(ServerSocket socket) {
     while (!socket.isClosed()) {
       try {
-        Relay relay = new Relay(socket.accept(), upstream, sends);
+        Socket client = socket.accept();
+        Target current = target;
+        Relay relay = new Relay(client, current.upstream(), sends);
+        relay.join(current.valve());
         relay.join(valve);
         relay.start();
       } catch (IOException expected) {

@@ -50,6 +50,11 @@ final class IndependentRedis extends ServerGroup<RedisServer> {
     return Links.NONE;
   }
 
+  @Override
+  public synchronized Backup backUp() {
+    return new FileBackup<>(this);
+  }
+
   /** The quorum is the client's business, and a test may mean to take it away. */
   @Override
   boolean canSpare(RedisServer primary) {

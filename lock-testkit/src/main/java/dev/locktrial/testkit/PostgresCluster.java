@@ -51,6 +51,11 @@ final class PostgresCluster extends ServerGroup<PostgresServer> {
   }
 
   @Override
+  public synchronized Backup backUp() {
+    return new DatabaseBackup(this);
+  }
+
+  @Override
   boolean canSpare(PostgresServer primary) {
     return reachableExcept(primary).stream().anyMatch(standby -> standby.follows(primary));
   }

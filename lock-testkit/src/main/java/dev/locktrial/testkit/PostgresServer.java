@@ -163,12 +163,17 @@ final class PostgresServer extends Server {
   }
 
   Connection connect() throws SQLException {
+    return connect("postgres");
+  }
+
+  Connection connect(String database) throws SQLException {
     Properties properties = new Properties();
     properties.setProperty("user", "postgres");
     options.password().ifPresent(password -> properties.setProperty("password", password));
     properties.setProperty("sslmode", options.tls() ? "require" : "disable");
     properties.setProperty("socketTimeout", "60");
-    return DriverManager.getConnection("jdbc:postgresql://" + address() + "/postgres", properties);
+    return DriverManager.getConnection(
+        "jdbc:postgresql://" + address() + "/" + database, properties);
   }
 
   boolean holds(String query) throws SQLException {

@@ -1,34 +1,53 @@
 package dev.locktrial.testkit;
 
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** A route made of one {@link FaultProxy} for each server. */
 final class ProxyRoute implements Route {
-  private final Map<Node, FaultProxy> proxies = new LinkedHashMap<>();
+  private final List<FaultProxy> proxies = new ArrayList<>();
   private final List<FaultProxy> sentinels;
   private final Links all;
   private final String url;
-  private final Consumer<Route> onClose;
+  private volatile ServerGroup<?> cluster;
 
-  ProxyRoute(ServerGroup<?> cluster, Consumer<Route> onClose) {
-    this.onClose = onClose;
+  ProxyRoute(ServerGroup<?> cluster) {
+    this.cluster = cluster;
     Map<Integer, Integer> ownPorts = new ConcurrentHashMap<>();
-    Stream.concat(cluster.servers().stream(), cluster.sentinels().stream())
-        .forEach(
-            server -> {
-              FaultProxy proxy = new FaultProxy(cluster.upstream(server, ownPorts));
-              proxies.put(server, proxy);
-              ownPorts.put(server.address().port(), proxy.address().port());
-              ownPorts.put(server.announced().port(), proxy.address().port());
-            });
+    for (Server server : cluster.serversAndSentinels()) {
+      proxies.add(new FaultProxy(cluster.upstream(server, ownPorts)));
+    }
+    ownPorts.putAll(ownPorts());
     sentinels = cluster.sentinels().stream().map(this::to).toList();
-    all = new Links(List.copyOf(proxies.values()));
+    all = new Links(proxies);
     url = cluster.url(node -> to(node).address());
+  }
+
+  /** Leads nowhere until {@link #leadTo}. */
+  void leaveCluster() {
+    proxies.forEach(FaultProxy::leaveTarget);
+    cluster.forget(this);
+  }
+
+  void leadTo(ServerGroup<?> replacement) {
+    cluster = replacement;
+    Map<Integer, Integer> ownPorts = ownPorts();
+    for (Server server : replacement.serversAndSentinels()) {
+      to(server).leadTo(replacement.upstream(server, ownPorts));
+    }
+  }
+
+  /** This route's port for each port that a server may announce. */
+  private Map<Integer, Integer> ownPorts() {
+    Map<Integer, Integer> ports = new HashMap<>();
+    for (Server server : cluster.serversAndSentinels()) {
+      ports.put(server.address().port(), to(server).address().port());
+      ports.put(server.announced().port(), to(server).address().port());
+    }
+    return ports;
   }
 
   @Override
@@ -38,11 +57,11 @@ final class ProxyRoute implements Route {
 
   @Override
   public FaultProxy to(Node node) {
-    FaultProxy proxy = proxies.get(node);
-    if (proxy == null) {
+    int index = cluster.serversAndSentinels().indexOf(node);
+    if (index < 0) {
       throw new IllegalArgumentException(node + " belongs to another cluster");
     }
-    return proxy;
+    return proxies.get(index);
   }
 
   @Override
@@ -52,7 +71,7 @@ final class ProxyRoute implements Route {
 
   @Override
   public int connections() {
-    return proxies.values().stream().mapToInt(FaultProxy::connections).sum();
+    return proxies.stream().mapToInt(FaultProxy::connections).sum();
   }
 
   @Override
@@ -87,7 +106,7 @@ final class ProxyRoute implements Route {
 
   @Override
   public void close() {
-    proxies.values().forEach(FaultProxy::close);
-    onClose.accept(this);
+    proxies.forEach(FaultProxy::close);
+    cluster.forget(this);
   }
 }

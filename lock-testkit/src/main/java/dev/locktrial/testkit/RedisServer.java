@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,8 +14,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Redis process. Subclasses add the lines of configuration that give it a role. */
-class RedisServer extends Server {
+class RedisServer extends Server implements FileBackup.Source {
   private static final Once<Path> BINARY = new Once<>(RedisServer::unpack);
+
+  private static final String SNAPSHOT = "dump.rdb";
+  private static final String RESTORED_SNAPSHOT = "restored.rdb";
 
   final ServerOptions options;
 
@@ -30,7 +34,10 @@ class RedisServer extends Server {
       lines.addAll(List.of("appendonly yes", "appendfsync always"));
     } else {
       // A full sync writes this file, even with saving off.
-      Files.deleteIfExists(directory.resolve("dump.rdb"));
+      Files.deleteIfExists(directory.resolve(SNAPSHOT));
+      if (Files.exists(directory.resolve(RESTORED_SNAPSHOT))) {
+        Files.move(directory.resolve(RESTORED_SNAPSHOT), directory.resolve(SNAPSHOT));
+      }
     }
     lines.addAll(role());
     options
@@ -90,6 +97,24 @@ class RedisServer extends Server {
     String script = Resources.text(RedisServer.class, "move-expiries.lua");
     return Long.parseLong(
         RedisCommand.text(this, "EVAL", script, "0", Long.toString(jump.toMillis())));
+  }
+
+  @Override
+  public final void saveTo(Path copy) throws IOException {
+    if (!isAwake()) {
+      throw new IOException(this + " is not running");
+    }
+    // Redis refuses to save while it writes a snapshot for a replica.
+    site.await(this + " to save a snapshot", () -> text("SAVE").equals("OK"));
+    Files.copy(directory.resolve(SNAPSHOT), copy);
+  }
+
+  @Override
+  public final void loadFrom(Path copy) throws IOException {
+    // With persistence Redis reads only its append-only file, which may begin with a snapshot.
+    Directories.delete(directory.resolve("appendonlydir"));
+    Path target = directory.resolve(options.persistence() ? "appendonly.aof" : RESTORED_SNAPSHOT);
+    Files.copy(copy, target, StandardCopyOption.REPLACE_EXISTING);
   }
 
   final @Nullable Object call(String... command) throws IOException {

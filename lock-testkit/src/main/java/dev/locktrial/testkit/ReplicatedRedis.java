@@ -10,7 +10,7 @@ abstract class ReplicatedRedis extends ServerGroup<RedisMember> {
   final List<RedisMember> members = new ArrayList<>();
 
   // Without a route, clients would be sent to the fronts and be cut off along with the peers.
-  private final Once<Route> unbroken = new Once<>(this::openRoute);
+  private final Once<Route> unbroken = new Once<>(this::openOwnRoute);
 
   ReplicatedRedis(Site site, ServerOptions options) {
     super(site, options);
@@ -29,6 +29,11 @@ abstract class ReplicatedRedis extends ServerGroup<RedisMember> {
   @Override
   public final WatchedLink replication() {
     return replication;
+  }
+
+  @Override
+  public final synchronized Backup backUp() {
+    return new FileBackup<>(this);
   }
 
   @Override

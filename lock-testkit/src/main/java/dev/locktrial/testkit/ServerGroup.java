@@ -11,12 +11,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What all topologies share: routes, and the order of steps in a failover and in healing. */
 abstract class ServerGroup<S extends Server> implements Cluster {
   final Site site;
   final ServerOptions options;
-  private final Set<Route> routes = ConcurrentHashMap.newKeySet();
+  private final Set<ProxyRoute> routes = ConcurrentHashMap.newKeySet();
 
   ServerGroup(Site site, ServerOptions options) {
     this.site = site;
@@ -46,6 +47,10 @@ abstract class ServerGroup<S extends Server> implements Cluster {
 
   List<? extends Server> sentinels() {
     return List.of();
+  }
+
+  final List<Server> serversAndSentinels() {
+    return Stream.<Server>concat(servers().stream(), sentinels().stream()).toList();
   }
 
   /** How a route leads to a server, given the route's port for each port that servers announce. */
@@ -84,10 +89,38 @@ abstract class ServerGroup<S extends Server> implements Cluster {
   public final Route openRoute() {
     synchronized (site) {
       site.requireOpen();
-      Route route = new ProxyRoute(this, routes::remove);
+      ProxyRoute route = new ProxyRoute(this);
       routes.add(route);
       return route;
     }
+  }
+
+  /** A route that stays with this cluster when the others are moved. */
+  final Route openOwnRoute() {
+    Route route = new ProxyRoute(this);
+    site.onClose(route::close);
+    return route;
+  }
+
+  final void forget(ProxyRoute route) {
+    routes.remove(route);
+  }
+
+  @Override
+  public final void moveRoutesTo(Cluster replacement) {
+    if (!(replacement instanceof ServerGroup<?> next)
+        || !next.getClass().equals(getClass())
+        || next.servers().size() != servers().size()
+        || next.options.tls() != options.tls()) {
+      throw new IllegalArgumentException(
+          "The replacement must be a cluster of the same kind and size, with TLS if this has it");
+    }
+    next.site.requireOpen();
+    List<ProxyRoute> moving = List.copyOf(routes);
+    // All leave before any arrives, so that the two clusters never serve clients at the same time.
+    moving.forEach(ProxyRoute::leaveCluster);
+    next.routes.addAll(moving);
+    moving.forEach(route -> route.leadTo(next));
   }
 
   @Override

@@ -54,6 +54,17 @@ final class ZooKeeperEnsemble extends ServerGroup<ZooKeeperServer> {
     return new Links(quorumLinks);
   }
 
+  /** All stand still while they are copied, as under a snapshot of their disks. */
+  @Override
+  public synchronized Backup backUp() {
+    try {
+      servers.forEach(Server::pause);
+      return new FileBackup<>(this);
+    } finally {
+      servers.forEach(Server::resume);
+    }
+  }
+
   @Override
   boolean canSpare(ZooKeeperServer primary) {
     return reachableExcept(primary).size() > servers.size() / 2;

@@ -19,9 +19,12 @@ import java.util.Properties;
 import java.util.function.Consumer;
 
 /** A ZooKeeper server in a JVM of its own. */
-final class ZooKeeperServer extends Server {
+final class ZooKeeperServer extends Server implements FileBackup.Source {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
   private static final String MODE = "Mode: ";
+
+  /** The folder in which ZooKeeper keeps its snapshots and logs. */
+  private static final String DATA = "version-2";
 
   private final ServerOptions options;
   private final Consumer<ZooKeeperServer> rejoin;
@@ -53,6 +56,17 @@ final class ZooKeeperServer extends Server {
       super.start();
       rejoin.accept(this);
     }
+  }
+
+  @Override
+  public void saveTo(Path copy) throws IOException {
+    Directories.copy(directory.resolve(DATA), copy, file -> true);
+  }
+
+  @Override
+  public void loadFrom(Path copy) throws IOException {
+    Directories.delete(directory.resolve(DATA));
+    Directories.copy(copy, directory.resolve(DATA), file -> true);
   }
 
   @Override
