@@ -67,7 +67,7 @@ public record StoreContext(
   /** The reply of a store that is sitting out. */
   public static Reply.Withheld sittingOut(String store, Duration remaining) {
     return new Reply.Withheld(
-        ("%s has just started or been promoted and may have forgotten live grants, so it gives"
+        ("%s has just started, been promoted or lost data and may have forgotten live grants, so it gives"
                 + " none for another %d ms (opt out with sitOut=0s)")
             .formatted(store, remaining.toMillis()),
         remaining);
