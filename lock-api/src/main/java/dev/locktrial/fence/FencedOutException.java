@@ -17,10 +17,16 @@ public final class FencedOutException extends LockException {
             .formatted(resource, token, seen));
   }
 
-  /** The refusal of a write whose stamp is no longer on the resource. */
+  /** The refusal of a write whose stamp is no longer on the resource, or that came too late. */
   public static FencedOutException onWrite(String resource, Stamp stamp) {
     return new FencedOutException(
-        "Refused to write %s with token %d: it no longer bears the stamp of that read"
+        "Refused to write %s with token %d: it no longer bears the stamp of that read, or has had a later write"
             .formatted(resource, stamp.token()));
+  }
+
+  /** The refusal of a reset that other calls kept overtaking. */
+  public static FencedOutException onReset(String resource) {
+    return new FencedOutException(
+        "Refused to reset %s: others keep using it, so take its lock first".formatted(resource));
   }
 }

@@ -67,9 +67,10 @@ final class PostgresStock implements Stock {
     }
   }
 
+  /** In a transaction, so that a statement which times out and arrives later is never committed. */
   @Override
   public void restock(String item, long quantity) {
-    call(() -> jdbc.update(RESTOCK, item, quantity, quantity));
+    call(() -> transactions.execute(status -> jdbc.update(RESTOCK, item, quantity, quantity)));
   }
 
   @Override

@@ -35,8 +35,8 @@ abstract class PurchaseContract {
 
   private static final Order ANY = new Order(ITEM, Optional.empty());
 
-  private Cluster server;
-  private Stock stock;
+  Cluster server;
+  Stock stock;
   private Purchase purchase;
 
   abstract Cluster startServer();

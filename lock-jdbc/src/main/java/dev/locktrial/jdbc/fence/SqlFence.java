@@ -3,6 +3,7 @@ package dev.locktrial.jdbc.fence;
 import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
+import dev.locktrial.fence.WriteNumbers;
 import dev.locktrial.spi.Resources;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -23,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Guards the rows of one PostgreSQL table against stale lock holders. Immutable.
  *
  * <p>The table needs the columns {@code fence_token bigint} and {@code fence_nonce text}. A read
- * stamps the row, and a write is accepted only until the next read. Each is one statement in the
- * caller's transaction, if there is one. A refusal leaves that transaction open: roll it back.
+ * stamps the row, and a write is accepted only until the next read, and only if no later write has
+ * overtaken it. Each is one statement in the caller's transaction, if there is one. A refusal
+ * leaves that transaction open: roll it back.
  */
 public final class SqlFence {
   private static final String READ = Resources.text(SqlFence.class, "read.sql");
@@ -54,13 +56,14 @@ public final class SqlFence {
    */
   public <T extends @Nullable Object> Reading<T> read(
       Connection connection, Object key, long token, RowReader<T> reader) throws SQLException {
-    Stamp stamp = Stamp.fresh(token);
+    String nonce = Stamp.fresh(token).nonce();
     try (PreparedStatement read = connection.prepareStatement(fill(READ, ""))) {
-      bind(read, List.of(token, stamp.nonce(), key, token));
+      bind(read, List.of(token, nonce, key, token));
       try (ResultSet row = read.executeQuery()) {
         if (!row.next()) {
           throw whyUnread(connection, key, token);
         }
+        Stamp stamp = new Stamp(token, row.getString("fence_nonce"));
         T value = reader.read(row);
         if (row.next()) {
           throw new IllegalStateException(describe(key) + " is several rows: use a unique column");
@@ -74,7 +77,8 @@ public final class SqlFence {
    * Sets some columns of a row.
    *
    * @param values by column name
-   * @throws FencedOutException if the row is gone or no longer bears the stamp
+   * @throws FencedOutException if the row is gone, no longer bears the stamp, or has had a later
+   *     write
    */
   public void write(Connection connection, Object key, Stamp stamp, Map<String, ?> values)
       throws SQLException {
@@ -87,12 +91,14 @@ public final class SqlFence {
     for (Map.Entry<String, ?> value : new TreeMap<>(values).entrySet()) {
       String column = value.getKey();
       if (column.equals("fence_token") || column.equals("fence_nonce")) {
-        throw new IllegalArgumentException("Only a read may set " + column);
+        throw new IllegalArgumentException("Only the fence may set " + column);
       }
       assignments.add(Identifiers.quote(column) + " = ?");
       parameters.add(value.getValue());
     }
-    Collections.addAll(parameters, key, stamp.token(), stamp.nonce());
+    long number = WriteNumbers.next();
+    Collections.addAll(
+        parameters, stamp.nonce() + "/" + number, key, stamp.token(), stamp.nonce(), number);
     try (PreparedStatement write =
         connection.prepareStatement(fill(WRITE, assignments.toString()))) {
       bind(write, parameters);

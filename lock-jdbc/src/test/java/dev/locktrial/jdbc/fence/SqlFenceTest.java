@@ -1,5 +1,7 @@
 package dev.locktrial.jdbc.fence;
 
+import static dev.locktrial.testkit.contract.Locks.eventually;
+import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -10,11 +12,16 @@ import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.Route;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -122,6 +129,76 @@ class SqlFenceTest {
   }
 
   @Test
+  void aWriteThatWasHeldUpDoesNotUndoALaterOneOfTheSameHolder() throws SQLException {
+    Stamp stamp = read(5).stamp();
+    try (Route route = server.openRoute();
+        Connection slow = DriverManager.getConnection(with(route.url(), "ApplicationName=slow"))) {
+      slow.setNetworkTimeout(Runnable::run, 100);
+      route.blackHole();
+      assertThatThrownBy(() -> fence.write(slow, 1, stamp, Map.of("balance", 19)))
+          .isInstanceOf(SQLException.class);
+      route.awaitHeldBytes();
+      write(stamp, 19);
+      new SqlFence("account", "id").write(connection, 1, stamp, Map.of("balance", 18));
+
+      route.heal();
+      eventually()
+          .until(
+              () ->
+                  query("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'slow'")
+                      .equals("0"));
+    }
+
+    assertThat(balance()).isEqualTo("18");
+  }
+
+  @Test
+  void aLateCopyOfAReadRevivesNoWrite() throws SQLException {
+    List<PreparedStatement> sent = new ArrayList<>();
+    Stamp stamp = fence.read(keeping(sent), 1, 5, row -> 0).stamp();
+    fence.write(keeping(sent), 1, stamp, Map.of("balance", 19));
+    write(read(5).stamp(), 18);
+
+    assertThat(sent).hasSize(2).allSatisfy(PreparedStatement::execute);
+
+    assertThat(balance()).isEqualTo("18");
+  }
+
+  @Test
+  void aWriteThatIsSentTwiceIsAcceptedTwice() throws SQLException {
+    List<PreparedStatement> sent = new ArrayList<>();
+    fence.write(keeping(sent), 1, read(5).stamp(), Map.of("balance", 19));
+
+    assertThat(sent.get(0).executeUpdate()).isOne();
+  }
+
+  @Test
+  void aStampStillWritesAfterAWriteWasRolledBack() throws SQLException {
+    Stamp stamp = read(5).stamp();
+    write(stamp, 19);
+    connection.setAutoCommit(false);
+    write(stamp, 18);
+    connection.rollback();
+
+    write(stamp, 17);
+    connection.commit();
+
+    assertThat(balance()).isEqualTo("17");
+  }
+
+  @Test
+  void aStampThatAnEarlierVersionStoredIsHonoured() throws SQLException {
+    Stamp mine = read(5).stamp();
+    write(mine, 19);
+    execute("UPDATE account SET fence_token = 6, fence_nonce = 'earlier'");
+
+    assertThatThrownBy(() -> write(mine, 0)).isInstanceOf(FencedOutException.class);
+    assertThatThrownBy(() -> read(5)).isInstanceOf(FencedOutException.class);
+    write(new Stamp(6, "earlier"), 18);
+    assertThat(balance()).isEqualTo("18");
+  }
+
+  @Test
   void aColumnCanBeSetToNull() throws SQLException {
     fence.write(connection, 1, read(1).stamp(), Collections.singletonMap("balance", null));
 
@@ -161,6 +238,24 @@ class SqlFenceTest {
 
   private void write(Stamp stamp, int balance) throws SQLException {
     fence.write(connection, 1, stamp, Map.of("balance", balance));
+  }
+
+  /** A connection whose statements stay open in the list, so that a test can send them again. */
+  private Connection keeping(List<PreparedStatement> sent) {
+    return proxy(
+        Connection.class,
+        (self, prepare, sql) -> {
+          PreparedStatement statement = (PreparedStatement) prepare.invoke(connection, sql);
+          sent.add(statement);
+          return proxy(
+              PreparedStatement.class,
+              (unused, method, arguments) ->
+                  method.getName().equals("close") ? null : method.invoke(statement, arguments));
+        });
+  }
+
+  private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 
   private String balance() throws SQLException {

@@ -3,6 +3,7 @@ package dev.locktrial.redis.fence;
 import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
+import dev.locktrial.fence.WriteNumbers;
 import dev.locktrial.spi.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,16 +17,19 @@ import redis.clients.jedis.UnifiedJedis;
 /**
  * Guards strings and hashes in Redis against stale lock holders. Thread-safe.
  *
- * <p>A read stamps the key, and a write is accepted only until the next read. Each is one round
- * trip. The stamp lives in a second key of the same Cluster slot, so the data keeps its form. A
- * failure of Redis itself arrives as Jedis threw it, and then a write may or may not have happened.
+ * <p>A read stamps the key, and a write is accepted only until the next read, and only if no later
+ * write has overtaken it. Each is one round trip. The stamp lives in a second key of the same
+ * Cluster slot, so the data keeps its form. A failure of Redis itself arrives as Jedis threw it,
+ * and then a write may or may not have happened.
  */
 public final class RedisFence {
   private static final String READ = Resources.text(RedisFence.class, "read.lua");
   private static final String WRITE = Resources.text(RedisFence.class, "write.lua");
+  private static final String BEGIN_RESET = Resources.text(RedisFence.class, "begin-reset.lua");
   private static final String RESET = Resources.text(RedisFence.class, "reset.lua");
   private static final Long ACCEPTED = 1L;
   private static final int MOST_FIELDS = 1000;
+  private static final int RESET_ATTEMPTS = 100;
 
   private final UnifiedJedis redis;
 
@@ -85,7 +89,7 @@ public final class RedisFence {
   /**
    * Sets a string, and keeps its expiry.
    *
-   * @throws FencedOutException if the key no longer bears the stamp
+   * @throws FencedOutException if the key no longer bears the stamp, or has had a later write
    */
   public void write(String key, Stamp stamp, String value) {
     runIfStamped("SET", key, stamp, List.of(value, "KEEPTTL"));
@@ -94,7 +98,7 @@ public final class RedisFence {
   /**
    * Sets some fields of a hash, and keeps the others.
    *
-   * @throws FencedOutException if the key no longer bears the stamp
+   * @throws FencedOutException if the key no longer bears the stamp, or has had a later write
    */
   public void writeHash(String key, Stamp stamp, Map<String, String> fields) {
     runIfStamped("HSET", key, stamp, pairs(fields));
@@ -103,17 +107,30 @@ public final class RedisFence {
   /**
    * Sets some fields of a hash whoever has stamped it, and in the same step does as {@link
    * #forget}.
+   *
+   * @throws FencedOutException if the key is in such constant use that every attempt is overtaken
    */
   public void resetHash(String key, Map<String, String> fields) {
-    redis.eval(RESET, List.of(key, StampKey.of(key)), pairs(fields));
+    List<String> keys = List.of(key, StampKey.of(key));
+    // In two steps, so that a request which arrives late cannot undo what has happened since.
+    for (int attempt = 0; attempt < RESET_ATTEMPTS; attempt++) {
+      List<String> arguments = pairs(fields);
+      arguments.add(0, (String) redis.eval(BEGIN_RESET, keys, List.of()));
+      if (ACCEPTED.equals(redis.eval(RESET, keys, arguments))) {
+        return;
+      }
+    }
+    throw FencedOutException.onReset(key);
   }
 
   /**
    * Deletes a key's stamp, which otherwise outlives the key. Earlier reads can no longer write, and
    * the next read may have any token.
+   *
+   * @throws FencedOutException if the key is in such constant use that every attempt is overtaken
    */
   public void forget(String key) {
-    redis.del(StampKey.of(key));
+    resetHash(key, Map.of());
   }
 
   /** The value is the rest of the script's reply: the command's result. */
@@ -128,15 +145,17 @@ public final class RedisFence {
   }
 
   private void runIfStamped(String command, String key, Stamp stamp, List<String> pairs) {
-    if (!ACCEPTED.equals(run(WRITE, command, key, stamp, pairs))) {
+    List<String> arguments = new ArrayList<>(List.of(Long.toString(WriteNumbers.next())));
+    arguments.addAll(pairs);
+    if (!ACCEPTED.equals(run(WRITE, command, key, stamp, arguments))) {
       throw FencedOutException.onWrite(key, stamp);
     }
   }
 
-  private Object run(String script, String command, String key, Stamp stamp, List<String> pairs) {
+  private Object run(String script, String command, String key, Stamp stamp, List<String> rest) {
     List<String> arguments =
         new ArrayList<>(List.of(Long.toString(stamp.token()), stamp.nonce(), command));
-    arguments.addAll(pairs);
+    arguments.addAll(rest);
     return redis.eval(script, List.of(key, StampKey.of(key)), arguments);
   }
 

@@ -11,7 +11,7 @@ end
 -- Read first: a key of the wrong type then fails before anything has changed.
 local value = redis.call(command, data, unpack(ARGV, 4))
 
--- A client may send this call twice. The count keeps a late copy from restoring an old stamp.
-nonce = nonce .. ':' .. redis.call('HINCRBY', stamp, 'reads', 1)
+-- A client may send this call twice. The time keeps a late copy from restoring an old stamp.
+nonce = nonce .. ':' .. table.concat(redis.call('TIME'), '.')
 redis.call('HSET', stamp, 'token', token, 'nonce', nonce)
 return {1, nonce, value}

@@ -9,7 +9,6 @@ import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
 import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Resources;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import java.util.List;
@@ -100,18 +99,15 @@ class RedisFenceTest {
   }
 
   @Test
-  void aLateCopyOfAReadDoesNotRestoreItsStamp() {
-    Stamp earlier = fence.read(key, 5).stamp();
-    fence.write(key, fence.read(key, 5).stamp(), "later");
+  void aStampThatAnEarlierVersionStoredIsHonoured() {
+    Stamp mine = fence.read(key, 5).stamp();
+    fence.write(key, mine, "9");
+    redis.hset(StampKey.of(key), Map.of("token", "6", "nonce", "earlier:2", "reads", "2"));
 
-    String sent = earlier.nonce().substring(0, earlier.nonce().indexOf(':'));
-    redis.eval(
-        Resources.text(RedisFence.class, "read.lua"),
-        List.of(key, StampKey.of(key)),
-        List.of("5", sent, "GET"));
-
-    assertThatThrownBy(() -> fence.write(key, earlier, "earlier"))
-        .isInstanceOf(FencedOutException.class);
+    assertThatThrownBy(() -> fence.write(key, mine, "0")).isInstanceOf(FencedOutException.class);
+    assertThatThrownBy(() -> fence.read(key, 5)).isInstanceOf(FencedOutException.class);
+    fence.write(key, new Stamp(6, "earlier:2"), "8");
+    assertThat(redis.get(key)).isEqualTo("8");
   }
 
   @Test
@@ -158,6 +154,7 @@ class RedisFenceTest {
 
     fence.forget(key);
 
+    assertThat(redis.exists(StampKey.of(key))).isFalse();
     assertThatThrownBy(() -> fence.write(key, stamp, "x")).isInstanceOf(FencedOutException.class);
     assertThat(fence.read(key, 1).stamp().token()).isEqualTo(1);
   }
