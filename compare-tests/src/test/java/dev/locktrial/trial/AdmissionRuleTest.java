@@ -17,20 +17,30 @@ import dev.locktrial.spi.StoreEvents;
 import dev.locktrial.spi.Threads;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.RedisCommand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** Runs the same random requests through the rule in Java, Lua and SQL, and on ZooKeeper. */
+/**
+ * Runs the same random requests through the rule in Java, Lua and SQL, and on ZooKeeper. It also
+ * starts Lua and SQL from stored lines that no requests could have made.
+ */
 class AdmissionRuleTest {
   private static final Duration TERM = Duration.ofHours(1);
 
@@ -80,6 +90,120 @@ class AdmissionRuleTest {
     }
   }
 
+  @Test
+  void luaIsSafeFromAnyStoredLine() {
+    try (Cluster redis = Clusters.redis()) {
+      Node server = redis.primary();
+      playFromAnyLine(
+          redis.url() + "?sitOut=0s",
+          row ->
+              RedisCommand.send(
+                  server,
+                  "APPEND",
+                  "locktrial:lock:" + row.claim.key(),
+                  "%s %s %d 0 1 %d\n"
+                      .formatted(row.claim.id(), row.claim.mode().code(), row.token, row.expires)),
+          key ->
+              Objects.toString(RedisCommand.send(server, "GET", "locktrial:lock:" + key), "")
+                  .lines()
+                  .toList());
+    }
+  }
+
+  @Test
+  void sqlIsSafeFromAnyStoredLine() {
+    try (Cluster postgres = Clusters.postgres();
+        SingleConnectionDataSource connection =
+            new SingleConnectionDataSource(postgres.url(), true)) {
+      JdbcTemplate admin = new JdbcTemplate(connection);
+      playFromAnyLine(
+          postgres.url() + "&sitOut=0s",
+          row ->
+              admin.update(
+                  "insert into locktrial.locktrial_claim values (?, ?, ?, ?, nullif(?, 0), 0, now(), to_timestamp(? / 1000))",
+                  row.claim.key(),
+                  row.claim.id(),
+                  row.claim.mode().code(),
+                  row.position,
+                  row.token,
+                  row.expires),
+          key ->
+              admin.queryForList(
+                  "select concat_ws(' ', id, mode, coalesce(token, 0)) from locktrial.locktrial_claim where key = ?",
+                  String.class,
+                  key));
+    }
+  }
+
+  /**
+   * Holders and waiters stand in any order, with any modes, and some have expired. Whoever is given
+   * a token must fit beside every stored holder. That includes the expired ones, which would hold
+   * again on a successor whose clock is behind.
+   *
+   * @param read gives a lock's rows, each of which starts with "id mode token"
+   */
+  private static void playFromAnyLine(
+      String url, Consumer<Row> plant, Function<String, List<String>> read) {
+    int grants = 0;
+    try (Store store = open(url, new Clock())) {
+      for (int seed = 0; seed < 120; seed++) {
+        Random random = new Random(seed);
+        List<Claim> claims = plantLine(random, seed, plant);
+        Set<Holder> before = holders(read.apply(claims.get(0).key()));
+        for (int step = 0; step < 10; step++) {
+          Claim claim = pick(random, claims);
+          Request request = request(pick(random, operations(claim, true)), claim);
+          Reply reply = store.send(request).join();
+          Set<Holder> after = holders(read.apply(claim.key()));
+          String where = "seed %d, step %d: %s, from %s".formatted(seed, step, request, before);
+          if (reply instanceof Reply.Granted granted) {
+            assertThat(after)
+                .as(where)
+                .contains(new Holder(claim.id(), claim.mode().code(), granted.sequence()));
+          }
+          for (Holder holder : after) {
+            if (!before.contains(holder)) {
+              grants++;
+              assertThat(after).as(where).allMatch(other -> other.mode.equals(holder.mode));
+              assertThat(after).as(where).hasSizeLessThanOrEqualTo(holder.room());
+            }
+          }
+          before = after;
+        }
+      }
+    }
+    assertThat(grants).isGreaterThan(120);
+  }
+
+  /** Gives five claims on a new lock, most of which it has stored. */
+  private static List<Claim> plantLine(Random random, int seed, Consumer<Row> plant) {
+    String kind = List.of("m", "m#rw", "m#permits").get(seed % 3);
+    List<Claim> claims = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      Claim claim = new Claim(kind, seed + kind, "abc-" + i, pick(random, MODES.get(kind)), null);
+      claims.add(claim);
+      if (random.nextInt(4) > 0) {
+        long token = random.nextInt(3) == 0 ? 1 + random.nextInt(1000) : 0;
+        long expires =
+            System.currentTimeMillis() + (random.nextInt(3) == 0 ? -1 : 1) * STEP.toMillis();
+        plant.accept(new Row(claim, random.nextInt(3) * 1_000_000L, token, expires));
+      }
+    }
+    return claims;
+  }
+
+  private static Set<Holder> holders(List<String> rows) {
+    return rows.stream()
+        .map(row -> row.split(" ", -1))
+        .map(fields -> new Holder(fields[0], fields[1], Long.parseLong(fields[2])))
+        .filter(holder -> holder.token > 0)
+        .collect(Collectors.toSet());
+  }
+
+  private static Request request(Operation operation, Claim claim) {
+    return new Request(operation, claim, System.nanoTime() + PATIENCE.toNanos(), false);
+  }
+
   private void compare(String url, Runnable age) {
     try (Store reference = open("memory:", clock);
         Store other = open(url, new Clock())) {
@@ -114,9 +238,15 @@ class AdmissionRuleTest {
         claims.add(new Claim(key, seed + key, "abc-" + (1000 * seed + step), mode, sponsor));
       }
       Claim claim = pick(random, claims);
-      Operation operation = pick(random, operations(claim, granted.contains(claim)));
-      Request request =
-          new Request(operation, claim, System.nanoTime() + PATIENCE.toNanos(), false);
+      // A writer that has a lease, as one that downgrades must, never asks to be granted again.
+      boolean sponsors = claims.stream().anyMatch(reader -> claim.id().equals(reader.sponsor()));
+      Operation operation =
+          pick(
+              random,
+              sponsors
+                  ? List.of(Operation.RENEW, Operation.RELEASE)
+                  : operations(claim, granted.contains(claim)));
+      Request request = request(operation, claim);
 
       String expected = gist(reference.send(request).join());
       String actual = gist(other.send(request).join());
@@ -173,6 +303,15 @@ class AdmissionRuleTest {
 
   private static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** A stored claim. A waiter's token is zero. */
+  private record Row(Claim claim, long position, long token, long expires) {}
+
+  private record Holder(String id, String mode, long token) {
+    int room() {
+      return mode.equals("r") ? Integer.MAX_VALUE : Mode.ofCode(mode).count();
+    }
   }
 
   /** Real time, and what has been skipped. No timer is due within a test. */

@@ -5,8 +5,17 @@ import dev.locktrial.spi.Resources;
 import java.sql.SQLException;
 import java.util.Set;
 
-/** The lease table's schema: its name, its version, and its creation on first use. */
+/**
+ * The lease table's schema: its name, its creation on first use, and its upgrades.
+ *
+ * <p>The format says which clients can use a schema, and the revision how far it has been upgraded.
+ * A revision keeps the tables and the entry point fit for every client of its format, so a schema
+ * of a later revision is used as it is.
+ */
 final class LeaseSchema {
+  /** Each has a file with its changes to the tables. The routines are written anew after those. */
+  static final int REVISION = 2;
+
   private static final int FORMAT = 1;
   private static final String INSUFFICIENT_PRIVILEGE = "42501";
   private static final Set<String> MISSING_SCHEMA_OR_FUNCTION = Set.of("3F000", "42883");
@@ -27,18 +36,22 @@ final class LeaseSchema {
     return sql.replace("${schema}", '"' + name + '"').replace("${name}", name);
   }
 
-  /** Creates the schema if it is missing, and refuses one of another format. */
-  void ensure(Session session) throws SQLException {
-    if (!exists(session)) {
-      create(session);
-      requireKnown(format(session));
-    }
+  /** Whether it is there and needs no upgrade. A schema of another format is refused. */
+  boolean isCurrent(Session session) throws SQLException {
+    return exists(session)
+        && session.query(qualify(file("installed")), (row, n) -> row.getInt(1)) >= REVISION;
   }
 
   /** Refuses a schema of another format. */
   boolean exists(Session session) throws SQLException {
     try {
-      requireKnown(format(session));
+      int format =
+          session.query(qualify("select ${schema}.locktrial_format()"), (row, n) -> row.getInt(1));
+      if (format != FORMAT) {
+        throw new SQLException(
+            "the schema %s has format %d, and this release of Locktrial knows only %d"
+                .formatted(name, format, FORMAT));
+      }
       return true;
     } catch (SQLException e) {
       if (!MISSING_SCHEMA_OR_FUNCTION.contains(String.valueOf(e.getSQLState()))) {
@@ -48,11 +61,19 @@ final class LeaseSchema {
     }
   }
 
-  private void requireKnown(int format) throws SQLException {
-    if (format != FORMAT) {
+  /** Creates or upgrades it. */
+  void install(Session session) throws SQLException {
+    try {
+      session.execute(installScript() + "commit;");
+    } catch (SQLException e) {
+      if (isDenied(e)) {
+        session.execute("rollback");
+      }
+      throw e;
+    }
+    if (!isCurrent(session)) {
       throw new SQLException(
-          "the schema %s has format %d, and this release of Locktrial knows only %d"
-              .formatted(name, format, FORMAT));
+          "the schema " + name + " is incomplete, as in the middle of a restore");
     }
   }
 
@@ -63,25 +84,29 @@ final class LeaseSchema {
   /** What a DBA must run so that the session's role can use the table. */
   String scriptFor(Session session) throws SQLException {
     String role = session.query("select quote_ident(current_user)", (row, n) -> row.getString(1));
-    return sql("schema.sql") + "\n" + sql("grants.sql").replace("${role}", role) + "commit;\n";
+    return installScript() + "\n" + qualify(file("grants")).replace("<role>", role) + "commit;\n";
   }
 
-  private void create(Session session) throws SQLException {
-    try {
-      session.execute(sql("schema.sql") + "commit;");
-    } catch (SQLException e) {
-      if (isDenied(e)) {
-        session.execute("rollback");
-      }
-      throw e;
+  private String installScript() {
+    StringBuilder steps = new StringBuilder();
+    for (int revision = 1; revision <= REVISION; revision++) {
+      steps.append(
+          "if installed < "
+              + revision
+              + " then\n"
+              + file("revision-" + revision).indent(2)
+              + "end if;\n\n");
     }
+    steps.append(file("epochs")).append('\n').append(file("routines"));
+    return qualify(
+        file("install")
+            .replace("${installed}", file("installed").indent(4))
+            .replace("${steps}", steps)
+            .replace("${grants}", file("grants").indent(4))
+            .replace("${revision}", Integer.toString(REVISION)));
   }
 
-  private int format(Session session) throws SQLException {
-    return session.query(qualify("select ${schema}.locktrial_format()"), (row, n) -> row.getInt(1));
-  }
-
-  private String sql(String file) {
-    return qualify(Resources.text(LeaseSchema.class, file));
+  private static String file(String name) {
+    return Resources.text(LeaseSchema.class, "schema/" + name + ".sql");
   }
 }

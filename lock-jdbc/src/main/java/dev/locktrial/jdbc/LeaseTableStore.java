@@ -2,44 +2,58 @@ package dev.locktrial.jdbc;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
+import dev.locktrial.LockException;
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.spi.Failures;
-import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Subscriber;
+import dev.locktrial.spi.WatchedLane;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Leases as rows, on one connection for requests and one for wake-ups. */
 final class LeaseTableStore implements Store {
+  /**
+   * A restore drops the schema and soon creates it again, and fails if a client gets in between.
+   */
+  private static final long RESTORE_PATIENCE = Duration.ofSeconds(1).toNanos();
+
   private final StoreContext context;
-  private final Duration sitOut;
+  private final SitOut sitOut;
   private final Database database;
   private final LeaseSchema schema;
   private final Subscriber wakeUps;
-  private final Lane<Request> lane;
+  private final WatchedLane<Request> lane;
   private volatile boolean behindPooler;
   private volatile boolean keepsDeadlines;
   private volatile String scriptForDba = "";
+  private volatile OptionalLong mayInstallAt;
 
   LeaseTableStore(StoreContext context) {
     this.context = context;
-    this.sitOut = context.sitOut();
+    this.sitOut = new SitOut(context, context.sitOut());
+    this.mayInstallAt = OptionalLong.of(context.scheduler().now());
     this.database = new Database(context.url());
     this.schema = new LeaseSchema(context.url());
     this.wakeUps =
         new Subscriber(
             context, timeout -> Notifications.open(database, context.serviceId(), timeout));
-    this.lane = new Lane<>(context, this::dial);
+    this.lane = new WatchedLane<>(context, sitOut, this::dial);
     try {
       lane.connect();
+      WatchedLane.awaitReadiness(List.of(lane), 1);
+    } catch (LockException e) {
+      close();
+      throw e;
     } catch (Exception e) {
       close();
       LockUnavailableException failure = Failures.cannotConnect(context.url(), e);
@@ -74,8 +88,12 @@ final class LeaseTableStore implements Store {
     keepsDeadlines = !session.mayUseTls();
     boolean ready = false;
     try {
-      schema.ensure(session);
-      LeaseTableWire wire = new LeaseTableWire(session, schema, context, sitOut, wakeUps::stamp);
+      if (!schema.isCurrent(session)) {
+        install(session);
+      }
+      mayInstallAt = OptionalLong.empty();
+      LeaseTableWire wire =
+          new LeaseTableWire(database, session, schema, context, sitOut, wakeUps::stamp);
       // An empty batch checks the role's rights, and starts any sit-out.
       wire.exchange(List.of(), timeout);
       // Whatever broke the last connection may have silenced the listener too.
@@ -94,6 +112,16 @@ final class LeaseTableStore implements Store {
     }
   }
 
+  private void install(Session session) throws SQLException {
+    long now = context.scheduler().now();
+    long allowedAt = mayInstallAt.orElse(now + RESTORE_PATIENCE);
+    mayInstallAt = OptionalLong.of(allowedAt);
+    if (now - allowedAt < 0) {
+      throw new SQLException("the schema is missing or out of date, as after a restore");
+    }
+    schema.install(session);
+  }
+
   @Override
   public Duration term() {
     return context.term();
@@ -102,8 +130,8 @@ final class LeaseTableStore implements Store {
   @Override
   public Guarantees guarantees() {
     Set<Hazard> open = EnumSet.of(Hazard.SPLIT_BRAIN, Hazard.CLOCK_JUMP);
-    if (sitOut.isZero()) {
-      open.add(Hazard.FAILOVER);
+    if (sitOut.option().isZero()) {
+      open.addAll(Set.of(Hazard.FAILOVER, Hazard.REPLACEMENT, Hazard.RESTORE));
     }
     return Guarantees.except("postgres", open);
   }

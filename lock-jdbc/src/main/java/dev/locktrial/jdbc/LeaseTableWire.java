@@ -1,41 +1,57 @@
 package dev.locktrial.jdbc;
 
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.spi.WatchedLane;
+import dev.locktrial.spi.WatchedLane.CheckIn;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** Runs each batch as one call of the stored procedure, and so as one commit. */
-final class LeaseTableWire implements Lane.Wire<Request> {
+final class LeaseTableWire implements WatchedLane.Wire<Request> {
+  private static final String SERVER =
+      "select extract(epoch from pg_postmaster_start_time()) || ' ' || oid from pg_catalog.pg_database where datname = current_database()";
+
+  private final Database database;
   private final Session session;
   private final StoreContext context;
-  private final long sitOutMillis;
+  private final SitOut sitOut;
   private final long keepMillis;
   private final String call;
+  private final String checkIn;
+  private final String server;
   private final LongSupplier stamp;
 
   LeaseTableWire(
+      Database database,
       Session session,
       LeaseSchema schema,
       StoreContext context,
-      Duration sitOut,
-      LongSupplier stamp) {
+      SitOut sitOut,
+      LongSupplier stamp)
+      throws SQLException {
+    this.database = database;
     this.stamp = stamp;
     this.session = session;
     this.context = context;
-    this.sitOutMillis = sitOut.toMillis();
+    this.sitOut = sitOut;
     this.keepMillis = context.keepLatches().toMillis();
     this.call =
         schema.qualify("call ${schema}.locktrial_apply(?, ?, ?, ?, ?, ?, ?, ?, ?, null, null)");
+    this.checkIn =
+        schema.qualify("call ${schema}.locktrial_check_in(?, ?, ?, ?, ?, null, null, null)");
+    this.server = serverOf(session);
     // A commit whose wait for a synchronous standby was cancelled succeeds with a warning.
     session.failOnWarnings();
   }
@@ -52,7 +68,7 @@ final class LeaseTableWire implements Lane.Wire<Request> {
         (row, n) -> replies(batch, row),
         context.serviceId(),
         context.term().toMillis(),
-        sitOutMillis,
+        sitOut.length().toMillis(),
         Math.max(1, timeout.toMillis()),
         column(batch, request -> request.operation().name()),
         column(batch, request -> request.claim().key()),
@@ -62,14 +78,51 @@ final class LeaseTableWire implements Lane.Wire<Request> {
   }
 
   @Override
+  public String server() {
+    return server;
+  }
+
+  @Override
+  public String serverAtAddress(Duration timeout) throws SQLException {
+    Session other = database.open(timeout);
+    try {
+      return serverOf(other);
+    } finally {
+      other.close();
+    }
+  }
+
+  @Override
+  public CheckIn checkIn(Duration keep, Optional<Duration> lastElsewhere, Duration timeout)
+      throws SQLException {
+    session.setTimeout(timeout);
+    return session.query(
+        checkIn,
+        (row, n) -> CheckIn.ofMillis(row.getLong(1), row.getLong(2), row.getLong(3)),
+        context.term().toMillis(),
+        sitOut.option().toMillis(),
+        keep.toMillis(),
+        lastElsewhere.map(Duration::toMillis).orElse(-1L),
+        Math.max(1, timeout.toMillis()));
+  }
+
+  @Override
   public void close() {
     session.abort();
+  }
+
+  private static String serverOf(Session session) throws SQLException {
+    return session.query(SERVER, (row, n) -> row.getString(1));
   }
 
   private static List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
     Duration sitOut = Duration.ofMillis(row.getLong(1));
     List<Reply> replies = new ArrayList<>(batch.size());
-    Long[] results = batch.isEmpty() ? new Long[0] : (Long[]) row.getArray(2).getArray();
+    Array array = row.getArray(2);
+    Long[] results = array == null ? new Long[0] : (Long[]) array.getArray();
+    if (results.length <= batch.size() || results[batch.size()] < LeaseSchema.REVISION) {
+      throw new SQLException("the schema has been put back to an earlier revision");
+    }
     for (Request request : batch) {
       long result = results[replies.size()];
       replies.add(

@@ -111,6 +111,11 @@ final class Session {
     }
   }
 
+  /** Says goodbye first, so that the server logs no broken connection. */
+  void close() throws SQLException {
+    connection.close();
+  }
+
   /** Closes the socket at once, which also ends a call that is waiting on it. */
   void abort() {
     try {

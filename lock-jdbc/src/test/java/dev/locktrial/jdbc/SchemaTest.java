@@ -39,7 +39,7 @@ class SchemaTest {
   @AutoClose private static final Cluster POSTGRES = Clusters.postgres();
 
   @Test
-  void severalInstancesCanCreateTheSchemaAtOnceAndItGrantsAtOnce() {
+  void severalInstancesCanCreateTheSchemaAtOnce() {
     for (String schema : List.of("first", "Second-One", "select")) {
       CyclicBarrier together = new CyclicBarrier(6);
       List<Future<Boolean>> instances = new ArrayList<>();
@@ -91,7 +91,7 @@ class SchemaTest {
   void oldNamesAndTheClaimsOfVanishedClientsDoNotPileUp() {
     String claims = "piles.locktrial_claim";
     try (Route route = POSTGRES.openRoute();
-        LockService locks = ready(with(route.url(), "schema=piles&lease=1s"))) {
+        LockService locks = ready(with(route.url(), "schema=piles&lease=1s&sitOut=0s"))) {
       long first = locks.mutex("name-0").withLock(PATIENCE, Lease::fencingToken);
       IntStream.range(1, 200).forEach(n -> take(locks, "name-" + n).close());
       assertThat(Sql.count(POSTGRES, claims)).isZero();
@@ -152,6 +152,6 @@ class SchemaTest {
   }
 
   private static String url(String schema) {
-    return with(POSTGRES.url(), "schema=" + schema);
+    return with(POSTGRES.url(), "sitOut=0s&schema=" + schema);
   }
 }

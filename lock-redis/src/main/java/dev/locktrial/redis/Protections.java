@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The protections in force, each on unless its option turns it off.
@@ -14,6 +16,8 @@ import java.util.Set;
  * @param replicas how many replicas each master has, if the user says; otherwise it is found out
  */
 record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEviction) {
+  private static final Logger LOG = LoggerFactory.getLogger(Protections.class);
+
   static Protections of(StoreContext context) {
     return new Protections(
         context.sitOut(), context.url().count("replicas"), context.url().flag("allowEviction"));
@@ -25,8 +29,8 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
   }
 
   /** For a master that may have replicas. */
-  Guarantees ofGroup(Topology topology) {
-    Set<Hazard> open = openOnAnyServer();
+  Guarantees ofGroup(Topology topology, boolean noticesRestores) {
+    Set<Hazard> open = openOnAnyServer(noticesRestores);
     if (sitOut.isZero()) {
       open.addAll(Set.of(Hazard.FAILOVER, Hazard.SPLIT_BRAIN));
     }
@@ -37,14 +41,19 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
     return Guarantees.except("redis", open);
   }
 
-  Guarantees ofQuorum() {
-    return Guarantees.except("redlock", openOnAnyServer());
+  Guarantees ofQuorum(boolean noticesRestores) {
+    return Guarantees.except("redlock", openOnAnyServer(noticesRestores));
   }
 
-  private Set<Hazard> openOnAnyServer() {
+  private Set<Hazard> openOnAnyServer(boolean noticesRestores) {
     Set<Hazard> open = EnumSet.of(Hazard.CLOCK_JUMP);
     if (sitOut.isZero()) {
-      open.add(Hazard.RESTART);
+      open.addAll(Set.of(Hazard.RESTART, Hazard.REPLACEMENT, Hazard.RESTORE));
+    } else if (!noticesRestores) {
+      LOG.warn(
+          "Redis forbids OBJECT ENCODING, so a backup that is restored key by key into the running"
+              + " server can give two holders. Allow it with: ACL SETUSER <user> +object");
+      open.add(Hazard.RESTORE);
     }
     if (allowEviction) {
       open.add(Hazard.EVICTION);

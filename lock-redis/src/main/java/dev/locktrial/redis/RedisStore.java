@@ -1,9 +1,11 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.Guarantees;
+import dev.locktrial.LockException;
 import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Subscriber;
@@ -15,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 final class RedisStore implements Store {
   private final Duration term;
   private final Duration keepLatches;
-  private final Guarantees guarantees;
+  private volatile Guarantees guarantees;
   private final Subscriber wakeUps;
   private final List<Shard> shards;
 
@@ -26,25 +28,29 @@ final class RedisStore implements Store {
         topology.shardTags().stream().map(tag -> new KeySpace(prefix, tag)).toList();
     wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
     term = context.term();
-    guarantees = protections.ofGroup(topology);
+    guarantees = protections.ofGroup(topology, true);
+    SitOut sitOut = new SitOut(context, protections.sitOut());
     shards =
         spaces.stream()
-            .map(keys -> new Shard(context, topology, keys, protections, wakeUps))
+            .map(keys -> new Shard(context, topology, keys, protections, sitOut, wakeUps))
             .toList();
   }
 
   static Store open(StoreContext context) {
+    Topology topology = Topology.of(context.url());
+    Protections protections = Protections.of(context);
     RedisStore store =
-        new RedisStore(
-            context,
-            Topology.of(context.url()),
-            Protections.of(context),
-            KeySpace.prefixIn(context.url()));
+        new RedisStore(context, topology, protections, KeySpace.prefixIn(context.url()));
     try {
       for (Shard shard : store.shards) {
         shard.connect();
       }
+      Shard.awaitReadiness(store.shards, store.shards.size());
+      store.guarantees = protections.ofGroup(topology, Shard.noticeRestores(store.shards));
       return store;
+    } catch (LockException e) {
+      store.close();
+      throw e;
     } catch (Exception e) {
       store.close();
       throw Failures.cannotConnect(context.url(), e);

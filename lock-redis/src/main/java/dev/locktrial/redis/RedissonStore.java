@@ -146,7 +146,13 @@ final class RedissonStore implements Store {
   @Override
   public Guarantees guarantees() {
     Set<Hazard> open =
-        EnumSet.of(Hazard.RESTART, Hazard.FAILOVER, Hazard.SPLIT_BRAIN, Hazard.CLOCK_JUMP);
+        EnumSet.of(
+            Hazard.RESTART,
+            Hazard.FAILOVER,
+            Hazard.SPLIT_BRAIN,
+            Hazard.CLOCK_JUMP,
+            Hazard.REPLACEMENT,
+            Hazard.RESTORE);
     if (context.url().flag("allowEviction")) {
       open.add(Hazard.EVICTION);
     }

@@ -1,8 +1,10 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.LockException;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -36,15 +38,21 @@ final class RedlockNodes {
   static List<Shard> connect(StoreContext context, Protections protections) {
     LockUrl url = context.url();
     KeySpace keys = new KeySpace(KeySpace.prefixIn(url), "");
+    SitOut sitOut = new SitOut(context, protections.sitOut());
     List<Shard> nodes = new ArrayList<>();
     for (Topology node : in(url)) {
       nodes.add(
-          new Shard(context, node, keys, protections, WakeUps.subscriber(context, node, keys)));
+          new Shard(
+              context, node, keys, protections, sitOut, WakeUps.subscriber(context, node, keys)));
     }
     try {
       connectQuorum(nodes, context);
       requireDistinct(nodes);
+      Shard.awaitReadiness(nodes, quorum(nodes.size()));
       return List.copyOf(nodes);
+    } catch (LockException e) {
+      nodes.forEach(Shard::close);
+      throw e;
     } catch (IOException | InterruptedException e) {
       if (e instanceof InterruptedException) {
         Thread.currentThread().interrupt();

@@ -39,8 +39,8 @@ final class RedlockStore implements Store {
   RedlockStore(StoreContext context) {
     Protections protections = Protections.of(context);
     this.context = context;
-    this.guarantees = protections.ofQuorum();
     this.nodes = RedlockNodes.connect(context, protections);
+    this.guarantees = protections.ofQuorum(Shard.noticeRestores(nodes));
     this.quorum = RedlockNodes.quorum(nodes.size());
   }
 

@@ -9,6 +9,7 @@ import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Resources;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +29,9 @@ final class ScriptWire implements Lane.Wire<Command> {
 
   private final RedisConnection connection;
   private final KeySpace keys;
-  private final List<String> settings;
+  private final String term;
+  private final SitOut sitOut;
+  private final List<String> otherSettings;
   private final LongConsumer serverClock;
   private String sha = "";
 
@@ -36,16 +39,17 @@ final class ScriptWire implements Lane.Wire<Command> {
       RedisConnection connection,
       KeySpace keys,
       Duration term,
+      SitOut sitOut,
       Protections protections,
       int knownReplicas,
       LongConsumer serverClock) {
     this.connection = connection;
     this.keys = keys;
     this.serverClock = serverClock;
-    this.settings =
+    this.term = Long.toString(term.toMillis());
+    this.sitOut = sitOut;
+    this.otherSettings =
         List.of(
-            Long.toString(term.toMillis()),
-            Long.toString(protections.sitOut().toMillis()),
             Integer.toString(protections.replicas().orElse(knownReplicas)),
             protections.replicas().isPresent() ? "fixed" : "least",
             keys.wakeChannelStart());
@@ -70,6 +74,11 @@ final class ScriptWire implements Lane.Wire<Command> {
     }
   }
 
+  /** What is left of the server's sit-out. It begins one if one is due. */
+  Duration sitOutLeft() {
+    return Duration.ofMillis(number(run(List.of()), 3));
+  }
+
   @Override
   public List<Reply> exchange(List<Command> batch, Duration timeout) throws IOException {
     long deadline = System.nanoTime() + timeout.toNanos();
@@ -80,13 +89,13 @@ final class ScriptWire implements Lane.Wire<Command> {
     if (attached < needed) {
       throw noMajority(attached, needed);
     }
-    Duration sitOut = Duration.ofMillis(number(results, 3));
+    Duration sitOutLeft = Duration.ofMillis(number(results, 3));
     List<Reply> replies = new ArrayList<>(batch.size());
     boolean promised = false;
     for (Command command : batch) {
       long result = number(results, HEADER + replies.size());
       promised |= result > 0 && command.verb() != Command.Verb.RELEASE;
-      replies.add(reply(command, result, sitOut));
+      replies.add(reply(command, result, sitOutLeft));
     }
     if (promised && needed > 0) {
       Duration left = Duration.ofNanos(Math.max(2_000_000, deadline - System.nanoTime()));
@@ -105,15 +114,15 @@ final class ScriptWire implements Lane.Wire<Command> {
     connection.close();
   }
 
-  private Reply reply(Command command, long result, Duration sitOut) {
+  private Reply reply(Command command, long result, Duration sitOutLeft) {
     if (command.verb() == Command.Verb.ARRIVE || command.verb() == Command.Verb.COUNT) {
       return Reply.ofTally(result);
     }
     if (!command.verb().acquires()) {
       return Reply.Found.of(result > 0);
     }
-    if (!sitOut.isZero()) {
-      return StoreContext.sittingOut("Redis at " + connection.address, sitOut);
+    if (!sitOutLeft.isZero()) {
+      return StoreContext.sittingOut("Redis at " + connection.address, sitOutLeft);
     }
     return Reply.ofAdmission(result);
   }
@@ -143,7 +152,8 @@ final class ScriptWire implements Lane.Wire<Command> {
             .add(keys.state());
     batch.forEach(command -> arguments.add(keys.lock(command.claim().key())));
     latches.forEach(arguments::add);
-    settings.forEach(arguments::add);
+    arguments.add(term).add(sitOut.length().toMillis());
+    otherSettings.forEach(arguments::add);
     batch.forEach(command -> arguments.add(command.argument()));
     return arguments;
   }

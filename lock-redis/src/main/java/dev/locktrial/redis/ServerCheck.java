@@ -2,6 +2,8 @@ package dev.locktrial.redis;
 
 import dev.locktrial.spi.Address;
 import java.io.IOException;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisDataException;
 
 /** Refuses a server whose settings break locks. */
 final class ServerCheck {
@@ -32,7 +34,21 @@ final class ServerCheck {
                       ? "does not let INFO show its maxmemory-policy"
                       : "has maxmemory-policy " + policy));
     }
+    return serverId(connection, info);
+  }
+
+  static String serverId(RedisConnection connection, Info info) {
     return info.text().isEmpty() ? connection.address.toString() : info.field("run_id");
+  }
+
+  /** The lock script needs {@code OBJECT ENCODING} to notice keys that were restored in place. */
+  static boolean showsEncodings(RedisConnection connection, String key) {
+    try {
+      connection.call(Protocol.Command.OBJECT, "ENCODING", key);
+      return true;
+    } catch (JedisDataException denied) {
+      return false;
+    }
   }
 
   static void requireMode(Address server, Info info, Topology topology) throws UnfitException {

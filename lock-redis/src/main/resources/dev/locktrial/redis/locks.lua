@@ -1,6 +1,6 @@
 -- Carries out a batch of commands on locks.
 --
--- KEYS[1]  the state hash: format, epoch, since, replicas, sequence
+-- KEYS[1]  the state hash: format, epoch, encoding, since, began_empty, replicas, sequence
 -- KEYS[n]  the lock of command n - 1: a line "id mode token stamp arrived expires" for each claim,
 --          in order. A waiter's token is 0. Times are milliseconds on this server's clock.
 -- then     for each command on a latch, its hash: mode, left, and a field for each arrival
@@ -16,6 +16,7 @@ local replicas_are_fixed = ARGV[4] == 'fixed'
 local wake_channel = ARGV[5]
 local SETTINGS = 5
 local DISAGREEMENT = 1000000000000
+local UNKNOWN = 'unknown'
 local RENEWED = '1' -- A holder has no other use for its stamp.
 
 local time = redis.call('TIME')
@@ -38,21 +39,30 @@ local function count_replicas(info)
   return count
 end
 
--- The time since which no other server can have granted anything. An empty server that was never
--- promoted has been the only master since it started; its uptime is rounded up by under a second.
-local function takeover_time(info, has_state)
-  if has_state or not string.find(info, 'second_repl_offset:-1', 1, true) then
-    return now
-  end
-  local uptime = string.match(redis.call('INFO', 'server'), 'uptime_in_seconds:(%d+)')
-  return now - math.max(0, uptime - 1) * 1000
+-- Returns nothing if an ACL forbids the question.
+local function state_encoding()
+  local encoding = redis.pcall('OBJECT', 'ENCODING', KEYS[1])
+  return type(encoding) == 'string' and encoding or nil
 end
 
--- Finds out whether this server may grant. The replication id names an epoch: it changes at every
--- restart and promotion, which are the moments when grants can be forgotten.
+-- Redis never makes a hash compact again once it has held a long value, but it loads any small hash
+-- in the compact form. The encoding therefore tells the state from a copy that was restored over it.
+local function mark_state_as_original()
+  redis.call('HSET', KEYS[1], 'encoding', string.rep(' ', 65536))
+  redis.call('HSET', KEYS[1], 'encoding', state_encoding() or UNKNOWN)
+end
+
+local function is_original(marked)
+  return marked == UNKNOWN or (marked and marked == (state_encoding() or marked))
+end
+
+-- Finds out whether this server may grant. An epoch is a time in which it cannot have forgotten a
+-- grant. It ends when the state is lost or restored, and when the replication id changes, as that
+-- does at every restart and promotion. Each epoch begins with a sit-out, however long the server has
+-- been up, because another may have answered at its address a moment ago.
 local function inspect()
-  local format, epoch, since, seen, last = unpack(
-    redis.call('HMGET', KEYS[1], 'format', 'epoch', 'since', 'replicas', 'sequence'))
+  local format, epoch, encoding, since, seen, last = unpack(
+    redis.call('HMGET', KEYS[1], 'format', 'epoch', 'encoding', 'since', 'replicas', 'sequence'))
   if format and format ~= FORMAT then
     error({err = 'ERR ' .. KEYS[1] .. ' has format ' .. format .. ', and this release of Locktrial knows only ' .. FORMAT})
   end
@@ -68,7 +78,7 @@ local function inspect()
   end
   attached = count_replicas(info)
   seen = tonumber(seen) or 0
-  if not (epoch and string.find(info, 'master_replid:' .. epoch .. '\r', 1, true)) then
+  if not (epoch and string.find(info, 'master_replid:' .. epoch .. '\r', 1, true) and is_original(encoding)) then
     -- The old master can grant for as long as it keeps half of its replicas, so the sit-out starts
     -- only once enough of them have moved here.
     local must_move = math.floor((replicas_are_fixed and replicas or math.max(replicas, seen)) / 2)
@@ -76,11 +86,12 @@ local function inspect()
       needed = must_move
       return
     end
-    since, seen = takeover_time(info, last), attached
+    since, seen = now, attached
     -- Fewer than a million grants are made in a second, so the clock is ahead of any lost counter.
     sequence = math.max(sequence, micros)
     redis.call('HSET', KEYS[1], 'format', FORMAT, 'epoch', string.match(info, 'master_replid:(%x+)'),
-      'since', since, 'replicas', seen, 'sequence', sequence)
+      'since', since, 'began_empty', encoding and 0 or 1, 'replicas', seen, 'sequence', sequence)
+    mark_state_as_original()
   elseif attached > seen then
     seen = attached
     redis.call('HSET', KEYS[1], 'replicas', seen)
@@ -151,17 +162,19 @@ local function count_of(mode)
   return tonumber(string.sub(mode, 2)) or 1
 end
 
--- The admission rule, for a waiter. On a quorum's node, a holder can stand behind a waiter.
-local function admits(line, position, open_latch)
-  local mode = line[position].mode
-  if string.sub(mode, 1, 1) == 'l' then
-    return mode == open_latch
+-- The admission rule. It assumes nothing of the line, in which a holder can stand behind a waiter.
+-- A claim that holds already, or whose sponsor does, need not let the waiters ahead of it go first.
+local function admits(line, position, open_latch, sponsor)
+  local claim = line[position]
+  if string.sub(claim.mode, 1, 1) == 'l' then
+    return claim.mode == open_latch
   end
-  local room = count_of(mode)
+  local waits_its_turn = claim.token == '0' and not sponsor
+  local room = count_of(claim.mode)
   for i = 1, #line do
     local other = line[i]
-    if (i < position or other.token ~= '0') and (mode ~= 'r' or other.mode ~= 'r') then
-      room = room - 1
+    if other ~= claim and other ~= sponsor and (other.token ~= '0' or (waits_its_turn and i < position)) then
+      room = other.mode ~= claim.mode and 0 or claim.mode == 'r' and room or room - 1
       if room == 0 then
         return false
       end
@@ -224,10 +237,12 @@ local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   end
 
   local position, holds = find(line, id)
-  if holds and sitting_out > 0 then
-    return 0
-  end
   local beside, sponsored = find(sponsor ~= '' and line or {}, sponsor)
+  local writer = sponsored and line[beside]
+  -- A holder that is refused stays as it is, since this may be a late copy of its first request.
+  if holds and (sitting_out > 0 or not admits(line, position, left == '0' and agreed, writer)) then
+    return sitting_out > 0 and 0 or now - line[position].expires
+  end
   if not position then
     local claim = {id = id, mode = mode, token = '0', arrived = ticket or now_text}
     if sponsored then
@@ -240,7 +255,7 @@ local function acquire(verb, key, mode, id, number, sponsor, latch_key)
   local claim = line[position]
   claim.expires = expiry_text
   claim.stamp = verb == 'await' and needed == 0 and number or '0'
-  if sitting_out == 0 and (holds or sponsored or admits(line, position, left == '0' and agreed)) then
+  if sitting_out == 0 and (holds or admits(line, position, left == '0' and agreed, writer)) then
     claim.token = token
     return sequence
   end

@@ -8,6 +8,7 @@ import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import java.io.IOException;
@@ -33,7 +34,14 @@ class LateCommandTest {
                 PATIENCE)) {
       Protections none = new Protections(Duration.ZERO, Optional.empty(), false);
       ScriptWire wire =
-          new ScriptWire(connection, new KeySpace("test", ""), PATIENCE, none, 0, time -> {});
+          new ScriptWire(
+              connection,
+              new KeySpace("test", ""),
+              PATIENCE,
+              new SitOut(null, Duration.ZERO),
+              none,
+              0,
+              time -> {});
       wire.prepare();
       long earlier = ((Reply.Granted) run(wire, Verb.TRY, 0)).sequence();
       long later = ((Reply.Granted) run(wire, Verb.TRY, 0)).sequence();

@@ -47,6 +47,7 @@ class PassingOnTest {
   void waitersKeepTheirOrderThroughASitOut() {
     try (Cluster redis = Clusters.redis();
         LockService locks = LockService.connect(with(redis.url(), SHORT_TERM_AND_SIT_OUT))) {
+      RedisCommand.send(redis.primary(), "FLUSHDB");
       List<CompletableFuture<Long>> tokens = new ArrayList<>();
       for (int i = 0; i < 8; i++) {
         tokens.add(locks.fairMutex("phone").acquireAsync(PATIENCE).thenApply(Locks::tokenOf));

@@ -1,7 +1,6 @@
 package dev.locktrial.redis;
 
 import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
-import static dev.locktrial.testkit.contract.Locks.eventually;
 import static dev.locktrial.testkit.contract.Locks.isFree;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.take;
@@ -15,7 +14,6 @@ import dev.locktrial.LockUnavailableException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Node;
-import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.Succession;
@@ -50,7 +48,8 @@ class RestartTest {
   @Scenario
   void aServerThatSitsOutIsUnavailableAndNamesTheOptOut() {
     try (Cluster redis = Clusters.redis();
-        LockService locks = LockService.connect(redis.url())) {
+        LockService locks = ready(with(redis.url(), SHORT_TERM_AND_SIT_OUT))) {
+      restart(redis.primary());
       assertThatThrownBy(() -> isFree(locks, "phone"))
           .isInstanceOf(LockUnavailableException.class)
           .hasMessageContainingAll("may have forgotten live grants", "sitOut=0s");
@@ -62,20 +61,6 @@ class RestartTest {
     try (Cluster redis = Clusters.redis()) {
       assertThatThrownBy(() -> LockService.connect(with(redis.url(), "lease=30s")))
           .hasMessageContainingAll("longer than the sit-out", "sitOut=30000ms");
-    }
-  }
-
-  @Scenario
-  void aServerThatHasBeenUpForATermGrantsItsFirstLockAtOnce() {
-    try (Cluster redis = Clusters.redis()) {
-      eventually()
-          .until(
-              () ->
-                  RedisCommand.text(redis.primary(), "INFO", "server")
-                      .matches("(?s).*uptime_in_seconds:([3-9]|\\d\\d).*"));
-      try (LockService locks = LockService.connect(with(redis.url(), SHORT_TERM_AND_SIT_OUT))) {
-        assertThat(isFree(locks, "phone")).isTrue();
-      }
     }
   }
 

@@ -48,6 +48,11 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
     return sends.sum();
   }
 
+  /** Leads new connections to another server and leaves open ones alone, as a DNS change does. */
+  public void sendNewConnectionsTo(Address other) {
+    leadTo(Upstream.plain(other));
+  }
+
   /** Where clients connect. */
   public Address address() {
     return port.address();

@@ -17,8 +17,14 @@ public record Succession(boolean twoHolders, boolean tokenRose) {
    * Connects only now, as a process that knows nothing of what happened, and waits for the lock.
    */
   public static Succession of(Lease holder, String name, String rivalUrl) {
-    try (LockService rival = LockService.connect(rivalUrl);
-        Lease successor = Locks.take(rival, name)) {
+    try (LockService rival = LockService.connect(rivalUrl)) {
+      return of(holder, name, rival);
+    }
+  }
+
+  /** The same, for a rival that is running already. */
+  public static Succession of(Lease holder, String name, LockService rival) {
+    try (Lease successor = Locks.take(rival, name)) {
       // Loss is final, so a holder that is valid second was valid when the successor was.
       boolean twoHolders = successor.isValid() && holder.isValid();
       return new Succession(twoHolders, successor.fencingToken() > holder.fencingToken());

@@ -1,0 +1,266 @@
+package dev.locktrial.spi;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A {@link Lane} to a server that sits out. At least twice in each sit-out, it does two things that
+ * keep the sit-out long enough. Thread-safe.
+ *
+ * <ul>
+ *   <li>It checks in: it records this service's lease on the server, and reads other clients'.
+ *   <li>While in use, it opens a new connection to see where the server's address leads. An open
+ *       connection outlives a change of address, and would go on renewing leases on the old server
+ *       after the new one has begun to grant them.
+ * </ul>
+ */
+public final class WatchedLane<C> implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(WatchedLane.class);
+
+  /** One connection. {@link #serverAtAddress} may be called while another method runs. */
+  public interface Wire<C> extends Lane.Wire<C> {
+    /** Tells this run of this server from any other. */
+    String server();
+
+    /** The same for the server that a new connection reaches. */
+    String serverAtAddress(Duration timeout) throws Exception;
+
+    /**
+     * Records this service's term and {@link SitOut#option}.
+     *
+     * @param keep for how long the server keeps that record
+     * @param lastElsewhere how long ago another server answered this service, if it has just moved
+     *     here. A sit-out that began before then does not cover that server's grants, so this one
+     *     must begin another.
+     */
+    CheckIn checkIn(Duration keep, Optional<Duration> lastElsewhere, Duration timeout)
+        throws Exception;
+  }
+
+  /** Opens connections. */
+  public interface Dialer<C> {
+    Wire<C> dial(Duration timeout) throws Exception;
+  }
+
+  /**
+   * What a server says of itself and its clients.
+   *
+   * @param shortestSitOut among those that are on; zero if none is
+   * @param firstSitOut what is left of a sit-out that began because the server had no state
+   */
+  public record CheckIn(Duration longestLease, Duration shortestSitOut, Duration firstSitOut) {
+    public static CheckIn ofMillis(long longestLease, long shortestSitOut, long firstSitOut) {
+      return new CheckIn(
+          Duration.ofMillis(longestLease),
+          Duration.ofMillis(shortestSitOut),
+          Duration.ofMillis(firstSitOut));
+    }
+  }
+
+  private final StoreContext context;
+  private final SitOut sitOut;
+  private final Dialer<C> dialer;
+  private final Duration interval;
+  private final ThreadPoolExecutor watcher;
+
+  /** An empty command asks for a check-in. */
+  private final Lane<Optional<C>> lane;
+
+  private volatile @Nullable Connection latest;
+  private volatile boolean watching;
+  private volatile boolean used;
+
+  public WatchedLane(StoreContext context, SitOut sitOut, Dialer<C> dialer) {
+    this.context = context;
+    this.sitOut = sitOut;
+    this.dialer = dialer;
+    this.interval = intervalFor(sitOut.option());
+    this.watcher = context.threads().pool("watch", 1);
+    this.lane = new Lane<>(context, this::dial);
+  }
+
+  /** Starts to watch, and dials. A lane that is not connected in this way is a plain one. */
+  public void connect() throws Exception {
+    watching = true;
+    scheduleWatch();
+    lane.connect();
+  }
+
+  /**
+   * Ends {@link Backend#open}: refuses a sit-out that is too short, and waits until it is safe and
+   * possible to take a first lock.
+   *
+   * @param lanes those of one store, after {@link #connect}
+   * @param needed how many of them must be able to grant
+   */
+  public static void awaitReadiness(List<? extends WatchedLane<?>> lanes, int needed) {
+    WatchedLane<?> any = lanes.get(0);
+    any.sitOut.requireToCoverEveryLease();
+    List<CheckIn> reports =
+        lanes.stream().flatMap((WatchedLane<?> lane) -> lane.lastCheckIn().stream()).toList();
+    any.sitOut.awaitFirstGrant(
+        reports.stream().map(CheckIn::firstSitOut).sorted().toList().get(needed - 1));
+
+    reports.stream()
+        .map(CheckIn::shortestSitOut)
+        .filter(theirs -> !theirs.isZero() && theirs.compareTo(any.context.term()) < 0)
+        .max(Duration::compareTo)
+        .map(theirs -> intervalFor(theirs).multipliedBy(5).dividedBy(4))
+        .ifPresent(any.sitOut::awaitOtherClients);
+  }
+
+  /** As {@link Lane#send}. */
+  public CompletableFuture<Reply> send(C command, long deadline, boolean callerWaits) {
+    used = true;
+    Connection open = latest;
+    // A look at the address takes several round trips, which the caller's deadline cannot bound.
+    boolean quick = open == null || !open.isDueForAddressCheck();
+    return lane.send(Optional.of(command), deadline, callerWaits && quick);
+  }
+
+  @Override
+  public void close() {
+    watching = false;
+    watcher.shutdownNow();
+    lane.close();
+  }
+
+  /**
+   * A request may rely on a look at the address for one and a half intervals, and a holder sends
+   * one after each third of its term. Together that is less than the sit-out.
+   */
+  private static Duration intervalFor(Duration sitOut) {
+    Duration usual = StoreContext.DEFAULT_TERM;
+    return (sitOut.isZero() || sitOut.compareTo(usual) > 0 ? usual : sitOut)
+        .multipliedBy(2)
+        .dividedBy(5);
+  }
+
+  private Optional<CheckIn> lastCheckIn() {
+    return Optional.ofNullable(latest).map(connection -> connection.lastCheckIn);
+  }
+
+  private void scheduleWatch() {
+    context.scheduler().at(now() + interval.toNanos(), this::watch);
+  }
+
+  private void watch() {
+    if (!watching) {
+      return;
+    }
+    scheduleWatch();
+    lane.send(Optional.empty(), System.nanoTime() + context.timeout().toNanos(), false);
+    Connection open = latest;
+    if (used && open != null && watcher.getQueue().isEmpty()) {
+      used = false;
+      watcher.execute(open::checkAddress);
+    }
+  }
+
+  private Connection dial(Duration timeout) throws Exception {
+    Connection previous = latest;
+    Connection next = new Connection(dialer.dial(timeout));
+    boolean ready = false;
+    try {
+      if (watching) {
+        boolean moved = previous != null && !previous.wire.server().equals(next.wire.server());
+        next.checkIn(
+            Optional.ofNullable(moved ? previous : null)
+                .map(old -> Duration.ofNanos(now() - old.answeredAt)),
+            timeout);
+      }
+      latest = next;
+      ready = true;
+      return next;
+    } finally {
+      if (!ready) {
+        next.close();
+      }
+    }
+  }
+
+  private long now() {
+    return context.scheduler().now();
+  }
+
+  private final class Connection implements Lane.Wire<Optional<C>> {
+    final Wire<C> wire;
+
+    /** When the last request that got an answer was sent. */
+    volatile long answeredAt = now();
+
+    volatile @Nullable CheckIn lastCheckIn;
+    private volatile long addressCheckedAt = now();
+    private volatile boolean replaced;
+
+    Connection(Wire<C> wire) {
+      this.wire = wire;
+    }
+
+    @Override
+    public List<Reply> exchange(List<Optional<C>> batch, Duration timeout) throws Exception {
+      List<C> commands = new ArrayList<>(batch.size());
+      batch.forEach(command -> command.ifPresent(commands::add));
+      if (!commands.isEmpty() && isDueForAddressCheck()) {
+        checkAddress();
+      }
+      if (replaced) {
+        throw new IOException("its address now leads to another server");
+      }
+      long sentAt = now();
+      if (commands.size() < batch.size()) {
+        checkIn(Optional.empty(), timeout);
+      }
+      List<Reply> replies =
+          new ArrayList<>(commands.isEmpty() ? List.of() : wire.exchange(commands, timeout));
+      answeredAt = sentAt;
+      for (int i = 0; replies.size() < batch.size(); i++) {
+        if (batch.get(i).isEmpty()) {
+          replies.add(i, Reply.Found.HELD);
+        }
+      }
+      return replies;
+    }
+
+    @Override
+    public void close() {
+      wire.close();
+    }
+
+    void checkIn(Optional<Duration> lastElsewhere, Duration timeout) throws Exception {
+      CheckIn report =
+          wire.checkIn(context.term().plus(interval.multipliedBy(2)), lastElsewhere, timeout);
+      sitOut.noteLongestLease(report.longestLease());
+      lastCheckIn = report;
+    }
+
+    boolean isDueForAddressCheck() {
+      return !sitOut.option().isZero() && now() - addressCheckedAt > interval.toNanos() * 3 / 2;
+    }
+
+    /** A server that takes no more connections must not cost a lease, so a failure is let pass. */
+    void checkAddress() {
+      if (sitOut.option().isZero()) {
+        return;
+      }
+      long started = now();
+      try {
+        if (!wire.serverAtAddress(context.timeout()).equals(wire.server())) {
+          replaced = true;
+        }
+        addressCheckedAt = started;
+      } catch (Exception e) {
+        LOG.debug("Could not see where {} leads: {}", context.url(), Failures.describe(e));
+        addressCheckedAt = now();
+      }
+    }
+  }
+}

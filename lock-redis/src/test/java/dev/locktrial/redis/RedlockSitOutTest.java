@@ -1,0 +1,12 @@
+package dev.locktrial.redis;
+
+import dev.locktrial.testkit.Cluster;
+import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.contract.SitOutContract;
+
+class RedlockSitOutTest extends SitOutContract {
+  @Override
+  protected Cluster startCluster() {
+    return Clusters.redlock(3);
+  }
+}
