@@ -72,7 +72,15 @@ public final class Faults {
               .describedAs("A replica takes over while one worker still reaches the old primary."),
           Fault.of("clock-jump", SERVERS, ServerScripts::jumpClock, Hazard.CLOCK_JUMP)
               .withTerm(LONG_TERM)
-              .describedAs("Emulated: every expiry on one server is moved back by a term."));
+              .describedAs("Emulated: every expiry on one server is moved back by a term."),
+          Fault.of(
+                  "server-replaced", Need.REPLACEMENT, DataLossScripts::replace, Hazard.REPLACEMENT)
+              .withTerm(LONG_TERM)
+              .describedAs(
+                  "The address is pointed at empty servers that have been up for over a term."),
+          Fault.of("restore", SERVERS, DataLossScripts::restore, Hazard.RESTORE)
+              .withTerm(LONG_TERM)
+              .describedAs("The store is put back to a backup from before the holder's grant."));
 
   /** Every fault that strikes at the worst moment, in the order of the report. */
   public static final List<Fault> SCRIPTED =

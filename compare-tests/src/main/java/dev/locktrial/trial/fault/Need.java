@@ -9,6 +9,8 @@ public enum Need {
   /** Met by every subject: the stage then gives each worker a proxy to the stock. */
   STOCK_LINK,
   SERVERS,
+  /** Met by every subject with servers: the trial then starts a second, empty set early on. */
+  REPLACEMENT,
   SPARE_SERVER,
   PEERS;
 

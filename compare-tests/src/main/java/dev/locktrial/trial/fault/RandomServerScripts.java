@@ -24,16 +24,16 @@ final class RandomServerScripts {
   private RandomServerScripts() {}
 
   static void failOverUnderHolder(Stage stage, Blow blow) throws InterruptedException {
-    across(stage.park(blow.pick(stage.workers())), blow, stage.cluster()::failOver);
+    across(stage.park(blow.pick(stage.workers())), blow, PRIMARY, stage.cluster()::failOver);
   }
 
   static void restartUnderHolder(Stage stage, Blow blow) throws InterruptedException {
     Node primary = stage.cluster().primary();
-    across(stage.park(blow.pick(stage.workers())), blow, () -> restart(primary));
+    across(stage.park(blow.pick(stage.workers())), blow, PRIMARY, () -> restart(primary));
   }
 
   static void splitBrainUnderHolder(Stage stage, Blow blow) throws InterruptedException {
-    across(stage.park(blow.pick(stage.workers())), blow, stage.cluster()::splitBrain);
+    across(stage.park(blow.pick(stage.workers())), blow, PRIMARY, stage.cluster()::splitBrain);
     stage.cluster().heal();
   }
 
@@ -43,7 +43,7 @@ final class RandomServerScripts {
     blow.named("replication-lag").hit("replication", cluster.replication()::blackHole);
     Optional<Holder> holder = stage.tryPark(blow.pick(stage.workers()), LAG);
     if (holder.isPresent()) {
-      across(holder.get(), blow, cluster::failOver);
+      across(holder.get(), blow, PRIMARY, cluster::failOver);
     } else {
       blow.hit(PRIMARY, cluster::failOver);
     }
@@ -78,10 +78,10 @@ final class RandomServerScripts {
    * Keeps the holder from writing until a successor has sold, or there clearly is none: the holder
    * has not been told of a loss, although its old grant and any sit-out have had time to run out.
    */
-  private static void across(Holder holder, Blow blow, Runnable effect)
+  static void across(Holder holder, Blow blow, String target, Runnable effect)
       throws InterruptedException {
     Duration term = blow.stage().term();
-    blow.hit(PRIMARY, holder, effect);
+    blow.hit(target, holder, effect);
     if (!holder.awaitSuccessor(term.plus(MARGIN)) && holder.knowsOfLoss()) {
       holder.awaitSuccessor(Faults.patience(term));
     }

@@ -139,7 +139,7 @@ final class ServerScripts {
     stage.resume();
   }
 
-  private static void withinTerm(Holder holder, Blow blow, String target, Runnable effect)
+  static void withinTerm(Holder holder, Blow blow, String target, Runnable effect)
       throws InterruptedException {
     CompletableFuture<Boolean> due = new CompletableFuture<>();
     // The effect may itself outlast a short term.
@@ -167,7 +167,7 @@ final class ServerScripts {
   }
 
   /** With nothing broken, healing only waits for the servers to be in step. */
-  private static void awaitReplicas(Stage stage) {
+  static void awaitReplicas(Stage stage) {
     stage.cluster().heal();
   }
 

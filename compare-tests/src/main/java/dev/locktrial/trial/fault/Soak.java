@@ -5,7 +5,9 @@ import static dev.locktrial.Hazard.HOLDER_CRASH;
 import static dev.locktrial.Hazard.HOLDER_PAUSE;
 import static dev.locktrial.Hazard.LOST_REPLY;
 import static dev.locktrial.Hazard.PARTITION;
+import static dev.locktrial.Hazard.REPLACEMENT;
 import static dev.locktrial.Hazard.RESTART;
+import static dev.locktrial.Hazard.RESTORE;
 import static dev.locktrial.Hazard.SPLIT_BRAIN;
 import static dev.locktrial.trial.fault.Need.NOTHING;
 import static dev.locktrial.trial.fault.Need.PEERS;
@@ -64,7 +66,9 @@ record Soak(Duration duration) implements Fault.Script {
               PEERS,
               RandomServerScripts::splitBrainUnderHolder,
               SPLIT_BRAIN,
-              FAILOVER));
+              FAILOVER),
+          Fault.of("server-replaced", SERVERS, DataLossScripts::replaceInTraffic, REPLACEMENT),
+          Fault.of("restore", SERVERS, DataLossScripts::restoreInTraffic, RESTORE));
 
   @Override
   public void run(Stage stage, Blow blow) throws InterruptedException {

@@ -99,8 +99,11 @@ final class WorkerScripts {
     blow.linger(tenth, tenth.multipliedBy(15));
   }
 
-  /** The first worker is never killed, so that a soak watches one heap from start to end. */
-  private static List<Worker> mortal(Stage stage) {
+  /**
+   * The first worker is never killed or dismissed, so that a soak watches one heap from start to
+   * end.
+   */
+  static List<Worker> mortal(Stage stage) {
     return stage.workers().subList(1, stage.workers().size());
   }
 }

@@ -26,7 +26,8 @@ record Requirement(String name, List<String> faults, boolean usual) {
           new Requirement("Survives late messages", List.of("delayed-write", "reply-lost"), false),
           new Requirement("Survives restarts", List.of("server-restart"), false),
           new Requirement("Survives split brain", List.of("split-brain"), false),
-          new Requirement("Survives clock jumps", List.of("clock-jump"), false));
+          new Requirement("Survives clock jumps", List.of("clock-jump"), false),
+          new Requirement("Survives data loss", List.of("server-replaced", "restore"), false));
 
   /** How a subject stands, from best to worst. */
   enum Standing {

@@ -11,6 +11,7 @@ import dev.locktrial.trial.fault.Need;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.HistoryWriter;
 import dev.locktrial.trial.stage.Crew;
+import dev.locktrial.trial.stage.LockServers;
 import dev.locktrial.trial.stage.Stage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,14 +34,15 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
       history.write(
           new Event.Started(
               System.nanoTime(), Event.TRIAL, fault.planned(), cell.term().toMillis()));
-      try (Cluster started = cell.deployment().start(cell.subject().servers()).orElse(null)) {
-        Optional<Cluster> cluster = Optional.ofNullable(started);
+      try (LockServers servers =
+          new LockServers(() -> cell.deployment().start(cell.subject().servers()))) {
+        Optional<Cluster> cluster = servers.current();
         history.write(cell.setup(cluster));
         Optional<String> unmet = fault.need().unmetBy(cluster);
         if (unmet.isPresent()) {
           history.write(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, unmet.get()));
         } else {
-          sell(cluster, history);
+          sell(servers, history);
         }
       } catch (RuntimeException e) {
         history.write(new Event.Aborted(System.nanoTime(), Event.TRIAL, Failures.describe(e)));
@@ -49,14 +51,18 @@ record Recording(Cell cell, Cluster stockServer, long seed, Crew crew, Consumer<
     }
   }
 
-  private void sell(Optional<Cluster> cluster, HistoryWriter history) throws InterruptedException {
+  private void sell(LockServers servers, HistoryWriter history) throws InterruptedException {
+    if (cell.fault().need() == Need.REPLACEMENT) {
+      // Their uptime then passes while the first servers sit out.
+      servers.startReplacement();
+    }
     Duration term = cell.term();
     String item = cell.subject().name() + "." + cell.fault().name();
     Stage.Setting setting =
         new Stage.Setting(
             cell.subject(),
             cell.kind(),
-            cluster,
+            servers,
             term,
             cell.deployment().workers(),
             stockServer,

@@ -38,7 +38,7 @@ public final class Stage implements AutoCloseable {
   public record Setting(
       Subject subject,
       TrialKind kind,
-      Optional<Cluster> cluster,
+      LockServers servers,
       Duration term,
       int workers,
       Cluster stock,
@@ -68,7 +68,11 @@ public final class Stage implements AutoCloseable {
   }
 
   public Optional<Cluster> servers() {
-    return setting.cluster();
+    return setting.servers().current();
+  }
+
+  public LockServers lockServers() {
+    return setting.servers();
   }
 
   /** The servers, for a fault that needs them. */
@@ -169,13 +173,30 @@ public final class Stage implements AutoCloseable {
 
   /** Puts a new worker in the place of each killed one. */
   public void replaceKilled() throws InterruptedException {
-    for (int i = 0; i < workers.size(); i++) {
-      if (!workers.get(i).isAlive()) {
-        workers.get(i).closeRoutes();
-        workers.set(i, hire());
-        startBuying(List.of(workers.get(i)));
+    for (Worker worker : workers()) {
+      if (!worker.isAlive()) {
+        startBuying(List.of(hireInPlaceOf(worker)));
       }
     }
+  }
+
+  /** Has the worker finish its purchases and disconnect. Its process is kept for the next one. */
+  public void dismiss(Worker worker) throws InterruptedException {
+    worker.process.send(new Order.Leave());
+    require(worker.name() + " never left", () -> worker.has(Event.Left.class));
+    worker.retire();
+    crew.giveBack(worker.process);
+  }
+
+  /**
+   * Starts a worker in the place of one that is gone. It does not wait for it to connect, which may
+   * take a whole sit-out.
+   */
+  public Worker hireInPlaceOf(Worker gone) {
+    gone.closeRoutes();
+    Worker worker = hire();
+    workers.set(workers.indexOf(gone), worker);
+    return worker;
   }
 
   /** Has each worker record its heap. */
@@ -205,7 +226,7 @@ public final class Stage implements AutoCloseable {
   }
 
   private Worker hire() {
-    Optional<Route> route = setting.cluster().map(Cluster::openRoute);
+    Optional<Route> route = servers().map(Cluster::openRoute);
     Subject subject = setting.subject();
     Optional<Route> stockRoute =
         setting.routedStock() ? Optional.of(setting.stock().openRoute()) : Optional.empty();

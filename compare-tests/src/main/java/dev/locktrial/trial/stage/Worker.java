@@ -77,6 +77,11 @@ public final class Worker {
     journal.record(new Event.Killed(Math.max(before, journal.lastStamp(name)), name));
   }
 
+  /** Notes that it has left, and that its process may go on to other work. */
+  void retire() {
+    alive = false;
+  }
+
   boolean isAlive() {
     return alive;
   }
