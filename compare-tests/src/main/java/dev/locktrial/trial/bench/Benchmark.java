@@ -1,5 +1,6 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.LockException;
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
@@ -11,6 +12,11 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
@@ -105,25 +111,49 @@ public final class Benchmark implements AutoCloseable {
   }
 
   private List<Field> fields() throws Exception {
-    List<Field> fields = new ArrayList<>();
+    List<Callable<Field>> fields = new ArrayList<>();
     for (String text : plan.urls) {
       LockUrl url = new LockUrl(text, Map.of());
-      fields.add(field(kindOf(url), url.toString(), url));
+      fields.add(() -> field(kindOf(url), url.toString(), url));
     }
     for (StoreKind kind : KINDS) {
       if ((plan.urls.isEmpty() || kind.schemes().isEmpty()) && !chosen(kind).isEmpty()) {
-        fields.add(field(kind, kind.name(), new LockUrl(kind.start(closer), Map.of())));
+        LockUrl url = new LockUrl(kind.start(closer), Map.of());
+        fields.add(() -> field(kind, kind.name(), url));
       }
     }
-    return fields;
+    progress.accept("Connecting. A store that is new to Locktrial sits out for 10 s first.");
+    return sideBySide(fields);
+  }
+
+  /** The first connection to each store waits for its sit-out, so all of them wait together. */
+  private static List<Field> sideBySide(List<Callable<Field>> tasks) throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      List<Field> fields = new ArrayList<>();
+      for (Future<Field> field : threads.invokeAll(tasks)) {
+        fields.add(field.get());
+      }
+      return fields;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof Exception cause ? cause : e;
+    } finally {
+      threads.shutdownNow();
+    }
   }
 
   private Field field(StoreKind kind, String label, LockUrl url) throws Exception {
     Venue venue = new Venue(kind, url, prefix, plan.kind);
     Arena arena = new Arena(label, venue, plan.roundTrip, closer);
-    // The first contender is Locktrial's, which names what is wrong with a server or a password.
-    kind.contenders().get(0).opener().open(venue).connections().close();
-    closer.add(() -> kind.cleanUp(venue));
+    // Added first, because Ctrl-C may come during the sit-out, when the store already has our data.
+    AutoCloseable cleanUp = closer.add(() -> kind.cleanUp(venue));
+    try {
+      // The first contender is Locktrial's, which names what is wrong with a server or a password.
+      kind.contenders().get(0).opener().open(venue).connections().close();
+    } catch (LockException refused) {
+      closer.remove(cleanUp);
+      throw refused;
+    }
     kind.prepare(venue);
     return new Field(arena, chosen(kind));
   }

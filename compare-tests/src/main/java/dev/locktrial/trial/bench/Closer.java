@@ -13,6 +13,11 @@ final class Closer implements AutoCloseable {
     return resource;
   }
 
+  /** Leaves it unclosed. */
+  synchronized void remove(AutoCloseable resource) {
+    open.remove(resource);
+  }
+
   @Override
   public synchronized void close() throws IOException {
     IOException failure = null;

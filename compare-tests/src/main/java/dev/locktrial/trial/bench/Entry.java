@@ -87,7 +87,7 @@ final class Entry {
         Client client = contender.opener().open(venue);
         opened.add(client.connections());
         clients.add(client);
-        // Connects a lazy client, and outlasts the sit-out of a server that has just started.
+        // Connects a lazy client, and outlasts whatever is left of a sit-out.
         client.locker().lock(namePrefix() + "-0").close();
       }
       step.run(clients);
