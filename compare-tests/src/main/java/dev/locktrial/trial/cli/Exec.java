@@ -6,10 +6,15 @@ import dev.locktrial.LockTimeoutException;
 import dev.locktrial.trial.exec.LockedCommand;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -19,7 +24,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "exec",
     sortOptions = false,
-    customSynopsis = "locktrial exec [--url=URL] [--wait=TIME] NAME -- COMMAND...",
+    modelTransformer = Exec.OptionsFirst.class,
+    customSynopsis = "locktrial exec [--url=URL] [--wait=TIME] NAME [--] COMMAND...",
     description = "Run a command under a lock, with its token in LOCKTRIAL_TOKEN.",
     footer = "  locktrial exec --url redis://cache:6379 --wait 0s backup -- ./backup.sh",
     exitCodeList = {
@@ -58,8 +64,40 @@ final class Exec implements Callable<Integer> {
       index = "1..*",
       arity = "1..*",
       paramLabel = "COMMAND",
-      description = "A program and its arguments. No shell reads them.")
+      parameterConsumer = RestOfLine.class,
+      description = "A program and its arguments: all that follows NAME. No shell reads them.")
   List<String> command;
+
+  /** Ends the options at the name, so that none of the command's is taken for ours. */
+  static final class OptionsFirst implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec spec) {
+      spec.parser().stopAtPositional(true);
+      return spec;
+    }
+  }
+
+  /** Takes every word after the name, but for one {@code --} straight after it. */
+  static final class RestOfLine implements IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli chose the Stack.
+    public void consumeParameters(Stack<String> words, ArgSpec command, CommandSpec spec) {
+      if (words.peek().equals("--")) {
+        words.pop();
+      } else if (words.peek().startsWith("-")) {
+        throw new ParameterException(
+            spec.commandLine(), "Options go before NAME. All that follows it is the command");
+      }
+      if (words.isEmpty()) {
+        throw new ParameterException(spec.commandLine(), "Missing required parameter: 'COMMAND'");
+      }
+      List<String> rest = new ArrayList<>();
+      while (!words.isEmpty()) {
+        rest.add(words.pop());
+      }
+      command.setValue(rest);
+    }
+  }
 
   @Override
   public Integer call() throws IOException {

@@ -74,6 +74,14 @@ class ExecIT {
   }
 
   @Test
+  void withNoSeparatorTheCommandStillGetsOptionsThatLookLikeOurs() throws Exception {
+    assertThat(
+            Distribution.run(
+                "exec", "--url", URL, name, "echo", "a", "-h", "--wait", "5m", "--", "b"))
+        .isEqualTo(new Ended(0, "a -h --wait 5m -- b", ""));
+  }
+
+  @Test
   void aNameAndAnArgumentThatAreNotAsciiSurviveThePlainLocale() throws Exception {
     // The shell makes the bytes, since this JVM's own locale may not be able to.
     List<String> shell =
