@@ -3,12 +3,14 @@ package dev.locktrial.spring;
 import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
 /** The leases of the {@link Locked} methods that the calling thread is in. */
 public final class CurrentLease {
-  private record Frame(Lease lease, @Nullable Frame outer) {}
+  private record Frame(LockedCall call, @Nullable Frame outer) {}
 
   private static final ThreadLocal<@Nullable Frame> FRAME = new ThreadLocal<>();
 
@@ -26,15 +28,15 @@ public final class CurrentLease {
       throw new IllegalStateException(
           "This thread is in no @Locked method. A call from within the same bean does not pass the proxy, and takes no lock");
     }
-    return frame.lease;
+    return frame.call.lease;
   }
 
-  /** Calls the method with the lease as the current one. */
-  static @Nullable Object during(Lease lease, MethodInvocation call) throws Exception {
+  /** Calls the method with the call's lease as the current one. */
+  static @Nullable Object during(LockedCall call, MethodInvocation invocation) throws Exception {
     Frame outer = FRAME.get();
-    FRAME.set(new Frame(lease, outer));
+    FRAME.set(new Frame(call, outer));
     try {
-      return call.proceed();
+      return invocation.proceed();
     } catch (Exception | Error e) {
       throw e;
     } catch (Throwable neither) {
@@ -48,10 +50,9 @@ public final class CurrentLease {
     }
   }
 
-  static void requireAllValid() {
-    for (Frame frame = FRAME.get(); frame != null; frame = frame.outer) {
-      requireValid(frame.lease);
-    }
+  /** The calls that this thread is in, from the innermost outwards. */
+  static Stream<LockedCall> calls() {
+    return Stream.iterate(FRAME.get(), Objects::nonNull, Frame::outer).map(Frame::call);
   }
 
   static void requireValid(Lease lease) {

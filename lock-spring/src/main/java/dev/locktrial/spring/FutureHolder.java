@@ -2,10 +2,12 @@ package dev.locktrial.spring;
 
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
+import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FutureHolder implements LockedMethod.Holder {
   @Override
-  public Object call(DistributedLock lock, Duration wait, MethodInvocation call) throws Exception {
+  public Object call(DistributedLock lock, Duration wait, MethodInvocation invocation)
+      throws Exception {
     Lease lease;
     try {
       lease = lock.acquire(wait);
@@ -27,11 +30,14 @@ final class FutureHolder implements LockedMethod.Holder {
     }
     SharedLease held = new SharedLease(lease);
     if (OuterTransaction.isActive() && held.retain()) {
-      OuterTransaction.keep(lease, held::release);
+      OuterTransaction.keep(held.call, held::release);
     }
     CompletionStage<?> work;
     try {
-      work = stage(CurrentLease.during(lease, call));
+      work = stage(CurrentLease.during(held.call, invocation));
+    } catch (LeaseLostException e) {
+      afterRelease(held, e);
+      throw held.call.failureFor(e);
     } catch (Exception | Error e) {
       afterRelease(held, e);
       throw e;
@@ -40,7 +46,7 @@ final class FutureHolder implements LockedMethod.Holder {
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     work.whenCompleteAsync(
         (value, failure) -> {
-          Throwable problem = afterRelease(held, failure);
+          Throwable problem = afterRelease(held, asHeard(held.call, failure));
           if (problem == null) {
             result.complete(value);
           } else {
@@ -51,11 +57,19 @@ final class FutureHolder implements LockedMethod.Holder {
     return result;
   }
 
+  private static @Nullable Throwable asHeard(LockedCall call, @Nullable Throwable failure) {
+    Throwable cause = failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
+    return cause instanceof LeaseLostException loss ? call.failureFor(loss) : failure;
+  }
+
   /** Gives the work's failure or, if it had none, that of the release. */
   private static @Nullable Throwable afterRelease(SharedLease held, @Nullable Throwable failure) {
     try {
       held.release();
     } catch (RuntimeException e) {
+      if (e instanceof LeaseLostException loss && !held.call.reports(loss)) {
+        return failure;
+      }
       if (failure == null) {
         return e;
       }

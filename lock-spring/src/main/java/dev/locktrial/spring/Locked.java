@@ -12,8 +12,9 @@ import java.lang.annotation.Target;
  * and takes no lock.
  *
  * <p>It wraps {@code @Transactional}, and inside an outer transaction the release waits for that to
- * complete. Either way, a lost lease prevents the commit. A method that returns a future or a
- * publisher holds the lock until that completes, and is not reentrant. Any other is.
+ * complete. Either way, a lost lease prevents the commit. A call that has committed never throws
+ * {@link dev.locktrial.LeaseLostException}. A method that returns a future or a publisher holds the
+ * lock until that completes, and is not reentrant. Any other is.
  */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,7 +11,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeansException;
@@ -35,8 +34,11 @@ final class LockedMethod {
     @Nullable Object call(DistributedLock lock, Duration wait, MethodInvocation call)
         throws Exception;
 
-    /** Takes the same call again, inside every other advice. */
+    /** Takes the same call again, inside every other advice, and so inside any transaction. */
     default @Nullable Object innermost(MethodInvocation call) throws Throwable {
+      if (OuterTransaction.isActive()) {
+        CurrentLease.calls().findFirst().ifPresent(MethodTransaction::follow);
+      }
       return call.proceed();
     }
   }
@@ -60,12 +62,6 @@ final class LockedMethod {
           || Modifier.isFinal(method.getModifiers())) {
         throw new IllegalArgumentException(
             "no proxy can intercept a private, static or final method");
-      }
-      if (Stream.of(method.getAnnotations())
-          .anyMatch(
-              each -> each.annotationType().getSimpleName().matches("PostConstruct|PreDestroy"))) {
-        throw new IllegalArgumentException(
-            "Spring calls a life-cycle method past the proxy. Use an ApplicationRunner");
       }
       if (locked.kind() != LockKind.SEMAPHORE
           && (locked.permits() != 1 || !locked.lifetime().isEmpty())) {
@@ -131,13 +127,16 @@ final class LockedMethod {
     return only;
   }
 
-  private IllegalStateException unusable(RuntimeException cause) {
+  /** The failure that stops the application from starting. */
+  static IllegalStateException unusable(Method method, @Nullable String reason) {
     return new IllegalStateException(
-        "@Locked on "
-            + ClassUtils.getQualifiedMethodName(method)
-            + " cannot be used: "
-            + cause.getMessage(),
-        cause);
+        "@Locked on " + ClassUtils.getQualifiedMethodName(method) + " cannot be used: " + reason);
+  }
+
+  private IllegalStateException unusable(RuntimeException cause) {
+    IllegalStateException failure = unusable(method, cause.getMessage());
+    failure.initCause(cause);
+    return failure;
   }
 
   private static Duration duration(String text, ConfigurableListableBeanFactory beans) {

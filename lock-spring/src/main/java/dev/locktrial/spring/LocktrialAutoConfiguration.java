@@ -20,7 +20,7 @@ import org.springframework.transaction.ConfigurableTransactionManager;
 
 /** Sets up the services, {@link Locked}, and whichever of meters and health the application has. */
 @AutoConfiguration
-@Import(ServiceRegistrar.class)
+@Import({ServiceRegistrar.class, UnprocessedBeans.class})
 public class LocktrialAutoConfiguration {
   /** The start of the name that a health check locks. */
   static final String PROBE = "locktrial-health-";
@@ -34,6 +34,19 @@ public class LocktrialAutoConfiguration {
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
   static LockedMethods locktrialMethods(ConfigurableListableBeanFactory beans) {
     return new LockedMethods(beans);
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static LockedProxies locktrialProxies(
+      LockedMethods methods, ConfigurableListableBeanFactory beans) {
+    return new LockedProxies(methods, beans);
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static ServiceShutdown locktrialShutdown() {
+    return new ServiceShutdown();
   }
 
   @Bean

@@ -1,6 +1,5 @@
 package dev.locktrial.spring;
 
-import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -22,8 +21,8 @@ final class OuterTransaction {
   }
 
   /** Has the transaction commit only under the lease, and release it when complete. */
-  static void keep(Lease lease, Runnable release) {
-    new Tie(lease, release).register();
+  static void keep(LockedCall call, Runnable release) {
+    new Tie(call, release).register();
   }
 
   /** Also covers a loss, or a locked call, in a callback that ran after a tie's own. */
@@ -31,20 +30,20 @@ final class OuterTransaction {
     if (isActive()) {
       for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
         if (each instanceof Tie tie) {
-          CurrentLease.requireValid(tie.lease);
+          tie.call.requireValidUnlessCommitted();
         }
       }
     }
   }
 
-  private record Tie(Lease lease, Runnable release) implements TransactionSynchronization {
+  private record Tie(LockedCall call, Runnable release) implements TransactionSynchronization {
     void register() {
       TransactionSynchronizationManager.registerSynchronization(this);
     }
 
     @Override
     public void beforeCommit(boolean readOnly) {
-      CurrentLease.requireValid(lease);
+      call.requireValidUnlessCommitted();
     }
 
     @Override
@@ -52,9 +51,8 @@ final class OuterTransaction {
       try {
         release.run();
       } catch (LeaseLostException e) {
-        // After a rollback the loss has done no harm. Otherwise Spring logs it.
-        if (status != STATUS_ROLLED_BACK) {
-          throw e;
+        if (status == STATUS_COMMITTED) {
+          call.log(e);
         }
       }
     }

@@ -4,6 +4,8 @@ import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInvocation;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.core.ReactiveAdapter;
@@ -11,6 +13,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.context.Context;
 
 /**
  * Takes the lock for each subscription, with no thread waiting, and only then calls the method. A
@@ -18,6 +21,17 @@ import reactor.core.scheduler.Schedulers;
  * return and for its transactions to complete.
  */
 final class PublisherHolder implements LockedMethod.Holder {
+  /** In Reactor's context: the lease of the innermost locked call, and of those around it. */
+  private record Leases(SharedLease own, List<SharedLease> around) {
+    static Context add(Context context, SharedLease held) {
+      List<SharedLease> around =
+          context.<Leases>getOrEmpty(Leases.class).stream()
+              .flatMap(outer -> Stream.concat(Stream.of(outer.own), outer.around.stream()))
+              .toList();
+      return context.put(Leases.class, new Leases(held, around));
+    }
+  }
+
   private final ReactiveAdapter adapter;
 
   PublisherHolder(ReactiveAdapter adapter) {
@@ -25,14 +39,19 @@ final class PublisherHolder implements LockedMethod.Holder {
   }
 
   @Override
-  public Object call(DistributedLock lock, Duration wait, MethodInvocation call) {
+  public Object call(DistributedLock lock, Duration wait, MethodInvocation invocation) {
     return asReturned(
         Flux.usingWhen(
                 Mono.fromFuture(() -> lock.acquireAsync(wait))
                     .doOnDiscard(Lease.class, Lease::close)
                     .map(SharedLease::new),
-                held -> untilLost(held.lease, tie(held).thenMany(work(held, call))),
-                PublisherHolder::release,
+                held -> work(held, invocation),
+                held ->
+                    release(held)
+                        .onErrorComplete(
+                            failure ->
+                                failure instanceof LeaseLostException loss
+                                    && !held.call.reports(loss)),
                 (held, failure) -> releaseQuietly(held),
                 PublisherHolder::releaseQuietly)
             // Reactor wraps what a clean-up throws.
@@ -44,14 +63,23 @@ final class PublisherHolder implements LockedMethod.Holder {
                         : failure));
   }
 
-  /** Runs inside the method's own transaction, which did not exist yet when the lock was taken. */
+  /**
+   * Runs inside the method's own transaction, which did not exist yet when the lock was taken. A
+   * loss is watched for only here, so that it rolls the transaction back and never cuts a commit
+   * short.
+   */
   @Override
-  public Object innermost(MethodInvocation call) {
+  public Object innermost(MethodInvocation invocation) {
     return asReturned(
         Flux.deferContextual(
             context -> {
-              SharedLease held = context.get(this);
-              return tie(held).thenMany(proceed(held, call));
+              Leases leases = context.get(Leases.class);
+              Mono<Void> tie =
+                  OuterTransaction.PRESENT
+                      ? ReactiveTransaction.tieMethod(leases.own, leases.around)
+                      : Mono.empty();
+              return tie.thenMany(
+                  untilLost(leases.own.call.lease, proceed(leases.own, invocation)));
             }));
   }
 
@@ -59,25 +87,28 @@ final class PublisherHolder implements LockedMethod.Holder {
     return Mono.<Void>fromRunnable(held::release).subscribeOn(Schedulers.boundedElastic());
   }
 
-  static Mono<Void> releaseQuietly(SharedLease held) {
+  private static Mono<Void> releaseQuietly(SharedLease held) {
     return release(held).onErrorComplete(LeaseLostException.class);
   }
 
-  private Flux<Object> work(SharedLease held, MethodInvocation call) {
-    return proceed(held, call).contextWrite(context -> context.put(this, held));
+  private Flux<Object> work(SharedLease held, MethodInvocation invocation) {
+    Mono<Void> tie = OuterTransaction.PRESENT ? ReactiveTransaction.tieOuter(held) : Mono.empty();
+    return tie.thenMany(proceed(held, invocation))
+        .onErrorMap(LeaseLostException.class, held.call::failureFor)
+        .contextWrite(context -> Leases.add(context, held));
   }
 
-  private Flux<Object> proceed(SharedLease held, MethodInvocation call) {
+  private Flux<Object> proceed(SharedLease held, MethodInvocation invocation) {
     return Mono.fromCallable(
             () -> {
-              if (!held.retain()) {
-                throw CurrentLease.lost(held.lease);
+              if (!held.call.lease.isValid() || !held.retain()) {
+                throw CurrentLease.lost(held.call.lease);
               }
               try {
                 // An invocation proceeds only once, and a publisher can be subscribed to many
                 // times.
                 return CurrentLease.during(
-                    held.lease, ((ProxyMethodInvocation) call).invocableClone());
+                    held.call, ((ProxyMethodInvocation) invocation).invocableClone());
               } finally {
                 held.releaseAside();
               }
@@ -91,10 +122,6 @@ final class PublisherHolder implements LockedMethod.Holder {
         Mono.create(sink -> lease.onLost(() -> sink.error(CurrentLease.lost(lease))));
     Sinks.Empty<Object> ended = Sinks.empty();
     return Flux.merge(1, work.doOnComplete(ended::tryEmitEmpty), loss.or(ended.asMono()));
-  }
-
-  private static Mono<Void> tie(SharedLease held) {
-    return OuterTransaction.PRESENT ? ReactiveTransaction.keep(held) : Mono.empty();
   }
 
   private Object asReturned(Flux<Object> values) {

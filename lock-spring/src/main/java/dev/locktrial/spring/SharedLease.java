@@ -14,12 +14,15 @@ final class SharedLease {
   /** A release waits for the store, which an event loop must not do. */
   static final Executor RELEASES = Executors.newCachedThreadPool(new Threads().named("release"));
 
-  final Lease lease;
+  final LockedCall call;
 
   private final AtomicInteger users = new AtomicInteger(1);
 
   SharedLease(Lease lease) {
-    this.lease = lease;
+    this.call = new LockedCall(lease);
+    if (lease instanceof TrackedLease tracked) {
+      tracked.handOver();
+    }
   }
 
   /** Adds a user, unless the lease has been closed. */
@@ -30,11 +33,11 @@ final class SharedLease {
   /** Ends one use, and throws if the lease was lost by then. */
   void release() {
     // Read first, since another user may close it straight after the count falls.
-    boolean valid = lease.isValid();
+    boolean valid = call.lease.isValid();
     if (users.decrementAndGet() == 0) {
-      lease.close();
+      call.lease.close();
     } else if (!valid) {
-      throw CurrentLease.lost(lease);
+      throw CurrentLease.lost(call.lease);
     }
   }
 
@@ -44,7 +47,7 @@ final class SharedLease {
    */
   void releaseAside() {
     if (users.decrementAndGet() == 0) {
-      CompletableFuture.runAsync(lease::close, RELEASES);
+      CompletableFuture.runAsync(call.lease::close, RELEASES);
     }
   }
 }

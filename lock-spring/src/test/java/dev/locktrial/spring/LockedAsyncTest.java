@@ -24,12 +24,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
-import org.springframework.transaction.reactive.AbstractReactiveTransactionManager;
-import org.springframework.transaction.reactive.GenericReactiveTransaction;
-import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
@@ -241,45 +237,5 @@ class LockedAsyncTest {
           mayEnd.complete(null);
           eventually().until(() -> isFree(locks, "job"));
         });
-  }
-
-  /** Spring's own reactive transaction flow, over no resource. */
-  @SuppressWarnings("serial")
-  private static final class RecordedTransactions extends AbstractReactiveTransactionManager {
-    private final Consumer<String> endings;
-
-    RecordedTransactions(Consumer<String> endings) {
-      this.endings = endings;
-    }
-
-    @Override
-    protected Object doGetTransaction(TransactionSynchronizationManager current) {
-      return new Object();
-    }
-
-    @Override
-    protected Mono<Void> doBegin(
-        TransactionSynchronizationManager current,
-        Object transaction,
-        TransactionDefinition definition) {
-      return Mono.empty();
-    }
-
-    @Override
-    protected Mono<Void> doCommit(
-        TransactionSynchronizationManager current, GenericReactiveTransaction status) {
-      return end("commit");
-    }
-
-    @Override
-    protected Mono<Void> doRollback(
-        TransactionSynchronizationManager current, GenericReactiveTransaction status) {
-      return end("rollback");
-    }
-
-    private Mono<Void> end(String ending) {
-      return Mono.<Void>fromRunnable(() -> endings.accept(ending))
-          .subscribeOn(reactor.core.scheduler.Schedulers.boundedElastic());
-    }
   }
 }
