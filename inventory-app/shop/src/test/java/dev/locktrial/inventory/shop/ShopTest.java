@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.inventory.Order;
+import dev.locktrial.inventory.Outcome;
 import dev.locktrial.inventory.Stock;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
@@ -19,10 +20,13 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -126,6 +130,31 @@ class ShopTest {
 
     send("PUT", product + "/stock?clearFence=true", "{\"quantity\":9}", TOKEN);
     assertThat(buy().body()).contains("\"unit\":9");
+  }
+
+  @Test
+  void aSaleStandsWhenItsLeaseIsLostBeforeTheRelease() {
+    LockService locks = LockService.connect("memory:");
+    ShopLock losing =
+        new ShopLock() {
+          @Override
+          public <T> Optional<T> tryWith(
+              String name, Duration wait, Function<OptionalLong, T> work) {
+            return new OfService(locks, false)
+                .tryWith(
+                    name,
+                    wait,
+                    token -> {
+                      try (locks) {
+                        return work.apply(token);
+                      }
+                    });
+          }
+        };
+    Shop seller = new Shop(shop.getBean(Stock.class), losing, shop.getBean(ShopProperties.class));
+
+    assertThat(seller.buy(new Order(product, Optional.empty())).plain()).isEqualTo(Outcome.SOLD);
+    assertRemaining(1);
   }
 
   @Test
