@@ -65,6 +65,7 @@ class LockedTransactionTest {
         .withPropertyValues(
             "locktrial.backend=postgres",
             "locktrial.lease=1s",
+            "locktrial.sit-out=0s",
             "spring.datasource.url=" + POSTGRES.url())
         .withUserConfiguration(Transactions.class)
         .withBean(
