@@ -94,6 +94,13 @@ final class Calls {
         .exceptionallyCompose(on(Code.NONODE, Optional.empty()));
   }
 
+  /** The paths of this session's ephemeral nodes. */
+  CompletableFuture<List<String>> ephemerals() {
+    CompletableFuture<List<String>> done = new CompletableFuture<>();
+    client.getEphemerals((code, unused, paths) -> settle(done, code, null, () -> paths), null);
+    return done;
+  }
+
   CompletableFuture<List<ACL>> acl(String node) {
     CompletableFuture<List<ACL>> done = new CompletableFuture<>();
     client.getACL(

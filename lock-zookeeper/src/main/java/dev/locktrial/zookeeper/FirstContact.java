@@ -27,7 +27,7 @@ final class FirstContact {
 
   /** Opens a connection, and takes a first step at its root. */
   static Connection open(
-      Settings settings, StoreContext context, Function<Root, CompletableFuture<?>> step) {
+      Settings settings, StoreContext context, Function<Session, CompletableFuture<?>> step) {
     Connection connection = new Connection(settings, context);
     try {
       await(connection, settings, context, step);
@@ -42,15 +42,14 @@ final class FirstContact {
       Connection connection,
       Settings settings,
       StoreContext context,
-      Function<Root, CompletableFuture<?>> step) {
+      Function<Session, CompletableFuture<?>> step) {
     long start = System.nanoTime();
     int servers = settings.servers.size();
     // One silent server may use up its share of the time, and the next still gets a turn.
     long deadline = start + PATIENCE * Math.min(2, servers);
     for (int tried = 0; tried < servers || System.nanoTime() - start < PATIENCE; tried++) {
       try {
-        step.apply(connection.session().root)
-            .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        step.apply(connection.session()).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         connection.markEstablished();
         return;
       } catch (TimeoutException e) {

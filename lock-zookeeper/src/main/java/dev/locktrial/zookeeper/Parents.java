@@ -16,7 +16,6 @@ import org.apache.zookeeper.Op;
  */
 final class Parents {
   private static final byte[] NO_DATA = {};
-  private static final int MAX_ATTEMPTS = 4;
   private static final int SEEN_BITS = 1 << 20;
   private static final int MAX_SEEN = SEEN_BITS / 16;
 
@@ -41,11 +40,11 @@ final class Parents {
    * one at a time: two in one transaction would share a zxid and so a token, and a repeated one
    * would lose its place.
    */
-  CompletableFuture<Writes.Written> join(String parent, String prefix) {
+  CompletableFuture<Writes.Written> join(String parent, String prefix, byte[] data) {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     CompletableFuture<Boolean> before = lastJoins.put(parent, done);
     return (before == null ? CompletableFuture.completedFuture(true) : before)
-        .thenCompose(turn -> join(parent, prefix, isNew(parent), 1))
+        .thenCompose(turn -> join(parent, prefix, data, isNew(parent)))
         .whenComplete(
             (written, failure) -> {
               lastJoins.remove(parent, done);
@@ -61,18 +60,19 @@ final class Parents {
         .exceptionallyCompose(Calls.on(Code.NONODE, false));
   }
 
+  /** It tries again only if the parent was missing, which after the first time needs a removal. */
   private CompletableFuture<Writes.Written> join(
-      String parent, String prefix, boolean makeParent, int attempt) {
+      String parent, String prefix, byte[] data, boolean makeParent) {
     // Not awaited: the session's order puts the parent first.
     CompletableFuture<?> made = makeParent ? make(parent) : CompletableFuture.completedFuture(true);
     CreateOptions options =
         CreateOptions.newBuilder(root.acl(), CreateMode.EPHEMERAL_SEQUENTIAL).build();
     return writes
-        .submit(Op.create(parent + "/" + prefix, NO_DATA, options), parent)
+        .submit(Op.create(parent + "/" + prefix, data, options), parent)
         .exceptionallyCompose(
             failure ->
-                Calls.code(failure) == Code.NONODE && attempt < MAX_ATTEMPTS
-                    ? made.thenCompose(unused -> join(parent, prefix, true, attempt + 1))
+                Calls.code(failure) == Code.NONODE
+                    ? made.thenCompose(unused -> join(parent, prefix, data, true))
                     : CompletableFuture.failedFuture(failure));
   }
 

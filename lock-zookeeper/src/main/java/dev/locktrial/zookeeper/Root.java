@@ -13,11 +13,6 @@ import org.apache.zookeeper.data.ACL;
 
 /** The node above all locks: its format, and the ACL that everything below it copies. */
 final class Root {
-  /** No lock's key has an at sign. */
-  private static final String FORMAT_NODE = "/@format";
-
-  private static final String FORMAT = "1";
-
   final String path;
   private final Calls calls;
   private final Settings settings;
@@ -45,7 +40,7 @@ final class Root {
   }
 
   /** Creates what is missing, and fails if what is there cannot be used. */
-  CompletableFuture<?> open() {
+  CompletableFuture<Format> open() {
     return calls
         .acl(path)
         .exceptionallyCompose(
@@ -54,16 +49,19 @@ final class Root {
                     ? createWithAncestors().thenCompose(made -> calls.acl(path))
                     : CompletableFuture.failedFuture(failure))
         .thenAccept(this::adopt)
-        .thenCompose(adopted -> create(path + FORMAT_NODE, FORMAT.getBytes(UTF_8)))
-        .thenCompose(made -> calls.read(path + FORMAT_NODE, null))
-        .thenAccept(format -> requireKnown(format.getData()));
+        .thenCompose(adopted -> create(path + Format.NODE, Format.OF_A_NEW_ROOT.getBytes(UTF_8)))
+        .thenCompose(made -> format());
+  }
+
+  CompletableFuture<Format> format() {
+    return calls.read(path + Format.NODE, null).thenApply(node -> new Format(path, node));
   }
 
   /** Creates nothing, and fails if what is there has another format. */
   CompletableFuture<?> look() {
     return calls
-        .find(path + FORMAT_NODE, null)
-        .thenAccept(found -> found.ifPresent(format -> requireKnown(format.getData())));
+        .find(path + Format.NODE, null)
+        .thenApply(found -> found.map(node -> new Format(path, node)));
   }
 
   private CompletableFuture<Boolean> createWithAncestors() {
@@ -105,14 +103,5 @@ final class Root {
     }
     // ZooKeeper asks the list whether it contains null, which an immutable one refuses.
     acl = new ArrayList<>(found);
-  }
-
-  private void requireKnown(byte[] data) {
-    String found = data == null ? "" : new String(data, UTF_8);
-    if (!found.equals(FORMAT)) {
-      throw new IllegalStateException(
-          "%s holds locks in format '%s', and this version knows only format %s. Upgrade, or choose another root"
-              .formatted(path, found, FORMAT));
-    }
   }
 }

@@ -4,6 +4,7 @@ import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.StoreEvents;
 import java.time.Duration;
@@ -23,12 +24,16 @@ final class Session {
   final Heartbeat heartbeat;
   final Writes writes;
   final Root root;
+  final SitOut sitOut;
+  final SitOutTimer sitOutTimer;
+  final Registration registration;
   final Parents parents;
   final Tickets tickets;
   final LatchNodes latches;
   final StoreEvents events;
   final Scheduler scheduler;
   private final ZooKeeper client;
+  private final AtomicBoolean hasConnected = new AtomicBoolean();
   private final AtomicBoolean ended = new AtomicBoolean();
 
   Session(
@@ -43,8 +48,11 @@ final class Session {
     scheduler = context.scheduler();
     calls = new Calls(client);
     heartbeat = new Heartbeat(scheduler, calls::sync);
-    writes = new Writes(calls, heartbeat);
+    writes = new Writes(calls, heartbeat, settings.root);
     root = previous == null ? new Root(calls, settings) : previous.root.through(calls);
+    sitOut = previous == null ? new SitOut(context, settings.sitOut) : previous.sitOut;
+    sitOutTimer = previous == null ? new SitOutTimer(sitOut, scheduler) : previous.sitOutTimer;
+    registration = new Registration(this, context.term(), context.serviceId());
     parents = new Parents(calls, writes, root);
     tickets = new Tickets(this, settings.maxSessionBytes);
     latches = new LatchNodes(this, context.keepLatches());
@@ -62,6 +70,10 @@ final class Session {
 
   void connected(long since, Duration timeout) {
     heartbeat.connected(since, timeout);
+    if (hasConnected.getAndSet(true)) {
+      registration.reconnected();
+      tickets.deleteStrayNodes();
+    }
     events.wakeAll();
   }
 

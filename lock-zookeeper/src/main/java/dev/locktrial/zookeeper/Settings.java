@@ -2,6 +2,9 @@ package dev.locktrial.zookeeper;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.spi.LockUrl;
+import dev.locktrial.spi.StoreContext;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.apache.zookeeper.client.ZKClientConfig;
@@ -23,16 +26,24 @@ final class Settings {
   private static final int DEFAULT_SESSION_BYTES = 1_000_000;
 
   final int maxSessionBytes;
+  final Duration sitOut;
+  final boolean setsSitOut;
   final List<Address> servers;
   final String root;
   final Optional<Credentials> credentials;
   final Optional<Tls> tls;
 
-  Settings(LockUrl url, String serviceId) {
+  Settings(StoreContext context) {
+    LockUrl url = context.url();
+    setsSitOut = url.duration("sitOut").isPresent();
+    sitOut =
+        setsSitOut
+            ? context.sitOut()
+            : Collections.max(List.of(StoreContext.DEFAULT_TERM, context.term()));
     servers = url.addresses(DEFAULT_PORT);
     root = root(url.path());
     maxSessionBytes = url.count("maxSessionBytes").orElse(DEFAULT_SESSION_BYTES);
-    credentials = Credentials.of(url, serviceId);
+    credentials = Credentials.of(url, context.serviceId());
     if (url.text("caFile").isPresent() && !url.flag("tls")) {
       throw new IllegalArgumentException("The option caFile needs tls=true");
     }

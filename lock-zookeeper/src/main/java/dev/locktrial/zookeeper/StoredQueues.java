@@ -1,5 +1,6 @@
 package dev.locktrial.zookeeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -11,7 +12,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.data.Stat;
+import org.jspecify.annotations.Nullable;
 
 /** Reads who holds and who waits, from the nodes under the root. */
 final class StoredQueues {
@@ -57,17 +60,29 @@ final class StoredQueues {
                                     .thenApply(
                                         found ->
                                             found.stream()
-                                                .map(
-                                                    read ->
-                                                        claimant(key, nodes, node, read.getStat()))
+                                                .map(read -> claimant(key, nodes, node, read))
                                                 .toList()))
                         .toList()));
   }
 
-  private static Claimant claimant(String key, List<String> nodes, String node, Stat stat) {
+  private static Claimant claimant(
+      String key, List<String> nodes, String node, OpResult.GetDataResult read) {
+    Stat stat = read.getStat();
     Mode mode = LockQueue.modeOf(node);
     boolean holds = LockQueue.obstacle(nodes, node, mode).isEmpty();
-    return Claimant.stored(key, mode, node, stat.getCtime(), holds ? stat.getCzxid() : 0);
+    return Claimant.stored(
+        key, mode, node, stat.getCtime(), holds ? stat.getCzxid() + offset(read.getData()) : 0);
+  }
+
+  /** The data of a claim's node: what to add to its zxid to get its sequence. */
+  static byte[] data(long offset) {
+    return Long.toString(offset).getBytes(UTF_8);
+  }
+
+  /** The nodes of Curator and of earlier releases have other data, or none. */
+  private static long offset(byte @Nullable [] data) {
+    String text = data == null ? "" : new String(data, UTF_8);
+    return text.matches("-?\\d{1,18}") ? Long.parseLong(text) : 0;
   }
 
   private static CompletableFuture<List<Claimant>> flatten(

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -41,7 +42,10 @@ final class Ticket implements Watcher {
   private final String parent;
 
   private volatile @Nullable String node;
-  private volatile long czxid;
+
+  /** What a grant of the node will carry, or zero if that is not known. */
+  private volatile long sequence;
+
   private volatile boolean admitted;
   private volatile @Nullable String watched;
   private volatile boolean watchesQueue;
@@ -71,11 +75,24 @@ final class Ticket implements Watcher {
     return node == null && !inDoubt;
   }
 
+  /** The path of the node that this claim knows to be its own. */
+  Optional<String> nodePath() {
+    return Optional.ofNullable(node).map(this::path);
+  }
+
+  /** Whether the path is, or may turn out to be, that of this claim's node. */
+  boolean mayOwn(String path) {
+    return (inDoubt && path.startsWith(path(prefix()))) || nodePath().equals(Optional.of(path));
+  }
+
   /** Joins the queue if need be. A grant from here says only that the node was admitted. */
   CompletableFuture<Reply> ask(boolean keepPlace) {
     return resolveDoubt()
-        .thenCompose(resolved -> node == null ? join() : listQueue())
-        .thenCompose(children -> decide(children, keepPlace));
+        .thenCompose(
+            resolved ->
+                node == null
+                    ? joinUnlessSittingOut(keepPlace)
+                    : listQueue().thenCompose(children -> decide(children, keepPlace)));
   }
 
   /** Asks a quorum whether the node and its session still exist. */
@@ -125,49 +142,88 @@ final class Ticket implements Watcher {
             });
   }
 
-  private CompletableFuture<List<String>> join() {
+  private CompletableFuture<Reply> joinUnlessSittingOut(boolean keepPlace) {
+    CompletableFuture<Format> registered = session.registration.ensure();
+    return registered.thenCompose(
+        format -> {
+          Duration remaining = session.sitOutTimer.remaining();
+          return remaining.isZero()
+              ? join(registered).thenCompose(children -> decide(children, keepPlace))
+              : completedFuture(StoreContext.sittingOut("ZooKeeper", remaining));
+        });
+  }
+
+  private CompletableFuture<List<String>> join(CompletableFuture<Format> registered) {
     inDoubt = true;
     Ticket writer = sponsor == null ? null : session.tickets.holding(sponsor);
     String beside = writer == null ? null : writer.node;
-    return writer == null || beside == null ? joinAtBack() : joinBeside(beside, writer.czxid);
+    if (writer == null || beside == null) {
+      return joinAtBack(registered);
+    }
+    return joinBeside(beside, writer.sequence)
+        .exceptionallyCompose(
+            failure ->
+                Calls.code(failure) == Code.NONODE
+                    ? joinAtBack(registered)
+                    : CompletableFuture.failedFuture(failure));
   }
 
   /** With the writer's own number, it is ahead of all that wait. */
-  private CompletableFuture<List<String>> joinBeside(String writer, long writersCzxid) {
+  private CompletableFuture<List<String>> joinBeside(String writer, long writersSequence) {
     String own = prefix() + LockQueue.digits(writer);
+    byte[] data = StoredQueues.data(session.registration.latestOffset());
     return session
         .calls
         .transact(
             List.of(
                 Op.check(path(writer), -1),
-                Op.create(path(own), new byte[0], session.root.acl(), CreateMode.EPHEMERAL)))
+                Op.create(path(own), data, session.root.acl(), CreateMode.EPHEMERAL)))
         .thenApply(
             created -> {
               node = own;
-              czxid = writersCzxid;
+              sequence = writersSequence;
               inDoubt = false;
               return List.of(own);
-            })
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? joinAtBack()
-                    : CompletableFuture.failedFuture(failure));
+            });
   }
 
-  private CompletableFuture<List<String>> joinAtBack() {
+  private CompletableFuture<List<String>> joinAtBack(CompletableFuture<Format> registered) {
+    long offset = session.registration.latestOffset();
     return session
         .parents
-        .join(parent, prefix())
+        .join(parent, prefix(), StoredQueues.data(offset))
         .thenCompose(
             written -> {
               OpResult.CreateResult created = (OpResult.CreateResult) written.result();
               node = ZKPaths.getNodeFromPath(created.getPath());
-              czxid = created.getStat() == null ? 0 : created.getStat().getCzxid();
               inDoubt = false;
-              List<String> children = written.children();
-              return children == null ? session.calls.children(parent) : completedFuture(children);
+              return czxid(created)
+                  .thenCompose(
+                      czxid -> {
+                        sequence =
+                            session
+                                .registration
+                                .sequence(registered, czxid, written.format())
+                                .orElse(0);
+                        if (sequence != 0 && sequence != czxid + offset) {
+                          // Not awaited, since only an inspector reads the node's data.
+                          session.writes.submit(
+                              Op.setData(
+                                  created.getPath(), StoredQueues.data(sequence - czxid), -1));
+                        }
+                        List<String> children = written.children();
+                        return children == null
+                            ? session.calls.children(parent)
+                            : completedFuture(children);
+                      });
             });
+  }
+
+  /** Older servers give no stat for a node that a transaction created. */
+  private CompletableFuture<Long> czxid(OpResult.CreateResult created) {
+    return created.getStat() == null
+        ? session.calls.read(created.getPath(), null).thenApply(found -> found.getStat().getCzxid())
+        : completedFuture(created.getStat().getCzxid());
   }
 
   private CompletableFuture<Reply> decide(List<String> children, boolean keepPlace) {
@@ -176,6 +232,10 @@ final class Ticket implements Watcher {
       // Someone has deleted the node, so the claim starts again from the back.
       forget();
       return ask(keepPlace);
+    }
+    if (sequence == 0) {
+      // The reply was lost or the root has changed, so only a new node gets a sequence in order.
+      return leave().thenCompose(left -> ask(keepPlace));
     }
     if (LockQueue.isWornOut(own)) {
       return leave()
@@ -188,7 +248,8 @@ final class Ticket implements Watcher {
     }
     Optional<String> ahead = LockQueue.obstacle(children, own, mode);
     if (ahead.isEmpty()) {
-      return grant(own);
+      admitted = true;
+      return completedFuture(new Reply.Granted(sequence));
     }
     if (!keepPlace) {
       return leave().thenApply(left -> BUSY);
@@ -198,17 +259,6 @@ final class Ticket implements Watcher {
     }
     return watch(path(ahead.get()))
         .thenCompose(present -> present ? completedFuture(BUSY) : ask(true));
-  }
-
-  private CompletableFuture<Reply> grant(String own) {
-    admitted = true;
-    if (czxid != 0) {
-      return completedFuture(new Reply.Granted(czxid));
-    }
-    return session
-        .calls
-        .read(path(own), null)
-        .thenApply(found -> new Reply.Granted(found.getStat().getCzxid()));
   }
 
   /** Any of a semaphore's holders may be the next to leave. This node's end removes the watch. */
@@ -308,7 +358,7 @@ final class Ticket implements Watcher {
         .thenApply(
             children -> {
               node = children.stream().filter(n -> n.startsWith(prefix)).findAny().orElse(null);
-              czxid = 0;
+              sequence = 0;
               inDoubt = false;
               return true;
             });
@@ -317,7 +367,7 @@ final class Ticket implements Watcher {
   private void forget() {
     unwatch();
     node = null;
-    czxid = 0;
+    sequence = 0;
     admitted = false;
     inDoubt = false;
   }

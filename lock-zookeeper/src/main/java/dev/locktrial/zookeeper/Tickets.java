@@ -4,12 +4,16 @@ import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.apache.zookeeper.KeeperException;
+import org.apache.zookeeper.Op;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * still carry it out, so each claim's steps wait here for the one before. Thread-safe.
  */
 final class Tickets {
+  private static final long STRAY_RECHECK = Duration.ofMillis(500).toNanos();
+
   /** A ticket, and the end of the last step that was asked of it. */
   private record Line(Ticket ticket, CompletableFuture<Boolean> idle) {}
 
@@ -61,6 +67,31 @@ final class Tickets {
           }
         });
     lines.clear();
+  }
+
+  /**
+   * A restore brings back nodes that this session had deleted. Each would hold its lock for as long
+   * as the session lives.
+   */
+  void deleteStrayNodes() {
+    session.calls.ephemerals().thenAccept(this::deleteUnowned);
+  }
+
+  private void deleteUnowned(List<String> paths) {
+    Set<String> strays = new HashSet<>(paths);
+    strays.removeIf(path -> path.startsWith(session.root.path + Format.NODE));
+    lines.values().forEach(line -> line.ticket.nodePath().ifPresent(strays::remove));
+    boolean undecided = false;
+    for (String path : strays) {
+      if (lines.values().stream().anyMatch(line -> line.ticket.mayOwn(path))) {
+        undecided = true;
+      } else {
+        session.writes.submit(Op.delete(path, -1));
+      }
+    }
+    if (undecided) {
+      session.scheduler.at(session.scheduler.now() + STRAY_RECHECK, this::deleteStrayNodes);
+    }
   }
 
   private CompletableFuture<Reply> ask(Request request, boolean keepPlace, long sentAt) {

@@ -28,27 +28,31 @@ final class Writes {
    * A committed write.
    *
    * @param children those of the parent that was asked for, or null if they were not read
+   * @param format the root's format node, or null if it is missing or was not read
    */
-  record Written(OpResult result, @Nullable List<String> children) {}
+  record Written(
+      OpResult result, @Nullable List<String> children, OpResult.@Nullable GetDataResult format) {}
 
   private record Write(
       Op operation, @Nullable String parent, int undone, CompletableFuture<Written> done) {}
 
   private final Calls calls;
   private final Heartbeat heartbeat;
+  private final Op readFormat;
   private final Deque<Write> waiting = new ArrayDeque<>();
   private int inFlight;
 
-  Writes(Calls calls, Heartbeat heartbeat) {
+  Writes(Calls calls, Heartbeat heartbeat, String root) {
     this.calls = calls;
     this.heartbeat = heartbeat;
+    this.readFormat = Op.getData(root + Format.NODE);
   }
 
   CompletableFuture<Written> submit(Op operation) {
     return submit(operation, null);
   }
 
-  /** Writes, and lists a parent's children afterwards in the same round trip. */
+  /** Writes, and then reads a parent's children and the format node in the same round trip. */
   CompletableFuture<Written> submit(Op operation, @Nullable String parent) {
     Write write = new Write(operation, parent, 0, new CompletableFuture<>());
     synchronized (this) {
@@ -88,6 +92,9 @@ final class Writes {
         reads.add(Op.getChildren(write.parent));
       }
     }
+    if (!reads.isEmpty()) {
+      reads.add(0, readFormat);
+    }
     long relayed = heartbeat.relayed();
     CompletableFuture<List<OpResult>> written = calls.multi(operations);
     CompletableFuture<List<OpResult>> listed =
@@ -114,13 +121,16 @@ final class Writes {
 
   private static void deliver(
       List<Write> batch, List<OpResult> results, Iterator<OpResult> listings) {
+    OpResult.GetDataResult format =
+        listings.hasNext() && listings.next() instanceof OpResult.GetDataResult node ? node : null;
     for (int i = 0; i < batch.size(); i++) {
       Write write = batch.get(i);
       OpResult listing = write.parent != null && listings.hasNext() ? listings.next() : null;
       write.done.complete(
           new Written(
               results.get(i),
-              listing instanceof OpResult.GetChildrenResult found ? found.getChildren() : null));
+              listing instanceof OpResult.GetChildrenResult found ? found.getChildren() : null,
+              format));
     }
   }
 

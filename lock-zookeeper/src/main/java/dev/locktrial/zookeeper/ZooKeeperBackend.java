@@ -22,7 +22,7 @@ public final class ZooKeeperBackend implements Backend {
 
   @Override
   public Set<String> options() {
-    return Set.of("user", "password", "auth", "tls", "caFile", "maxSessionBytes");
+    return Set.of("user", "password", "auth", "tls", "caFile", "maxSessionBytes", "sitOut");
   }
 
   @Override
@@ -32,16 +32,31 @@ public final class ZooKeeperBackend implements Backend {
 
   @Override
   public Store open(StoreContext context) {
-    Settings settings = new Settings(context.url(), context.serviceId());
-    return new ZooKeeperStore(
-        FirstContact.open(settings, context, Root::open), context.scheduler());
+    Settings settings = new Settings(context);
+    Connection connection =
+        FirstContact.open(
+            settings,
+            context,
+            session -> session.root.open().thenCompose(opened -> session.registration.ensure()));
+    try {
+      Session session = connection.session();
+      // The default needs no refusal: it grows to the longest lease that is in use.
+      if (settings.setsSitOut) {
+        session.sitOut.requireToCoverEveryLease();
+      }
+      session.sitOut.awaitFirstGrant(session.sitOutTimer.remaining());
+      return new ZooKeeperStore(connection, context);
+    } catch (RuntimeException e) {
+      connection.close();
+      throw e;
+    }
   }
 
   @Override
   public List<Claimant> claimants(StoreContext context, Optional<String> name)
       throws ExecutionException, InterruptedException, TimeoutException {
     Connection connection =
-        FirstContact.open(new Settings(context.url(), context.serviceId()), context, Root::look);
+        FirstContact.open(new Settings(context), context, session -> session.root.look());
     try {
       return StoredQueues.of(connection.session(), name);
     } finally {
@@ -51,8 +66,8 @@ public final class ZooKeeperBackend implements Backend {
 
   @Override
   public List<Finding> diagnose(StoreContext context) {
-    Settings settings = new Settings(context.url(), context.serviceId());
-    Connection connection = FirstContact.open(settings, context, Root::look);
+    Settings settings = new Settings(context);
+    Connection connection = FirstContact.open(settings, context, session -> session.root.look());
     try {
       return ZooKeeperDiagnosis.of(connection, settings, context);
     } finally {

@@ -1,26 +1,36 @@
 package dev.locktrial.zookeeper;
 
 import dev.locktrial.Guarantees;
+import dev.locktrial.Hazard;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
+import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 
 /** Gives each request to the current session, and answers by the deadline whatever that does. */
 final class ZooKeeperStore implements Store {
-  /** A quorum logs each write, nothing is evicted, and sessions expire on a monotonic clock. */
-  private static final Guarantees GUARANTEES = Guarantees.except("zookeeper", Set.of());
-
   private final Connection connection;
   private final Scheduler scheduler;
 
-  ZooKeeperStore(Connection connection, Scheduler scheduler) {
+  ZooKeeperStore(Connection connection, StoreContext context) {
     this.connection = connection;
-    this.scheduler = scheduler;
+    this.scheduler = context.scheduler();
+    refreshEvery(context.term().dividedBy(4));
+  }
+
+  private void refreshEvery(Duration interval) {
+    scheduler.at(
+        scheduler.now() + interval.toNanos(),
+        () -> {
+          refreshEvery(interval);
+          connection.session().registration.refresh();
+        });
   }
 
   @Override
@@ -50,9 +60,21 @@ final class ZooKeeperStore implements Store {
     return Heartbeat.term(connection.sessionTimeout());
   }
 
+  /** A quorum logs each write, nothing is evicted, and sessions expire on a monotonic clock. */
   @Override
   public Guarantees guarantees() {
-    return GUARANTEES;
+    Session session = connection.session();
+    // A restored ensemble looks like one that has only restarted, so nobody knows to sit out.
+    Set<Hazard> exclusive = EnumSet.complementOf(EnumSet.of(Hazard.RESTORE));
+    Set<Hazard> rising = EnumSet.allOf(Hazard.class);
+    if (!session.sitOutTimer.rootHasRanges()) {
+      rising.remove(Hazard.RESTORE);
+    }
+    if (session.sitOut.option().isZero()) {
+      exclusive.remove(Hazard.REPLACEMENT);
+      rising.remove(Hazard.REPLACEMENT);
+    }
+    return new Guarantees("zookeeper", exclusive, rising);
   }
 
   @Override

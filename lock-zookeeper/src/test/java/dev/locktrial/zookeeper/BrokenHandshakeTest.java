@@ -5,6 +5,7 @@ import static dev.locktrial.testkit.contract.Locks.inBackground;
 import static dev.locktrial.testkit.contract.Locks.newName;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
@@ -33,7 +34,7 @@ class BrokenHandshakeTest {
         ServerSocket front = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       inBackground(() -> serve(front, zooKeeper.primary().address()));
       try (LockService locks =
-          ready("zookeeper://locktrial:secret@127.0.0.1:" + front.getLocalPort())) {
+          ready(withNoSitOut("zookeeper://locktrial:secret@127.0.0.1:" + front.getLocalPort()))) {
         for (int round = 0; round < 5; round++) {
           resetNext.set(true);
           for (Socket client : accepted) {

@@ -5,6 +5,7 @@ import static dev.locktrial.testkit.contract.Locks.newName;
 import static dev.locktrial.testkit.contract.Locks.since;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -65,7 +66,7 @@ class ConnectTest {
     Configuration jaas = Configuration.getConfiguration();
     try (Route route = secured.openRoute()) {
       Set<Thread> before = Thread.getAllStackTraces().keySet();
-      try (LockService locks = LockService.connect(secure(route.url(), PASSWORD));
+      try (LockService locks = LockService.connect(withNoSitOut(secure(route.url(), PASSWORD)));
           Lease lease = take(locks, newName())) {
         route.cut();
         route.heal();
@@ -87,7 +88,7 @@ class ConnectTest {
     PrintStream original = System.err;
     ByteArrayOutputStream log = new ByteArrayOutputStream();
     System.setErr(new PrintStream(log, true, UTF_8));
-    try (LockService right = LockService.connect(secure(secured.url(), PASSWORD))) {
+    try (LockService right = LockService.connect(withNoSitOut(secure(secured.url(), PASSWORD)))) {
       assertRefused(secure(secured.url(), WRONG), "authentication failed");
       assertThat(isFree(right, newName())).isTrue();
     } finally {
@@ -110,7 +111,7 @@ class ConnectTest {
   void aCertificateForAnotherNameIsRefusedWithAndWithoutSasl(@TempDir Path directory)
       throws Exception {
     try (TlsFront front = new TlsFront(open.primary().address(), directory);
-        LockService named = LockService.connect(front.url("localhost"))) {
+        LockService named = LockService.connect(withNoSitOut(front.url("localhost")))) {
       assertThat(isFree(named, newName())).isTrue();
 
       assertRefused(front.url("127.0.0.1"), "TLS handshake");
@@ -126,7 +127,7 @@ class ConnectTest {
   @Scenario
   void digestCredentialsKeepOthersAwayFromTheirNodes() throws Exception {
     String url = with(open.url() + "/private", "auth=digest");
-    try (LockService locks = LockService.connect(as(url, PASSWORD));
+    try (LockService locks = LockService.connect(withNoSitOut(as(url, PASSWORD)));
         Lease lease = take(locks, "name");
         CuratorFramework owner = Operator.curator(open.url());
         CuratorFramework anonymous = Operator.curator(open.url())) {
@@ -153,7 +154,7 @@ class ConnectTest {
 
   @Scenario
   void credentialsAreRefusedOnARootThatAnyoneCanChange() {
-    LockService.connect(open.url() + "/public").close();
+    LockService.connect(withNoSitOut(open.url() + "/public")).close();
 
     assertRefused(as(open.url() + "/public?auth=digest", PASSWORD), "open to anonymous clients");
   }
@@ -173,7 +174,8 @@ class ConnectTest {
       route.blackHole();
 
       assertRefused(route.url(), "gave no session");
-      try (LockService locks = LockService.connect(route.url() + "," + open.primary().address())) {
+      try (LockService locks =
+          LockService.connect(withNoSitOut(route.url() + "," + open.primary().address()))) {
         assertThat(isFree(locks, newName())).isTrue();
       }
     }
@@ -193,7 +195,8 @@ class ConnectTest {
         "zookeeper://127.0.0.1?caFile=ca.pem            | needs tls=true",
         "zookeeper://127.0.0.1?tls=true&caFile=none.pem | none.pem",
         "zookeeper://127.0.0.1?tls=true&caFile=pom.xml  | PEM",
-        "zookeeper://127.0.0.1?sitOut=1s                | Valid options"
+        "zookeeper://127.0.0.1?sitOut=1s                | longer than the sit-out",
+        "zookeeper://127.0.0.1?replicas=1               | Valid options"
       })
   void aMalformedUrlIsRefusedBeforeConnecting(String url, String cause) {
     assertThatIllegalArgumentException()

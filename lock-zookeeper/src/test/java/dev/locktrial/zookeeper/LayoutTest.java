@@ -10,19 +10,28 @@ import static dev.locktrial.testkit.contract.Locks.queue;
 import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.since;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.testkit.contract.Locks.tokenOf;
 import static dev.locktrial.testkit.contract.Locks.with;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.inspect.Claimant;
+import dev.locktrial.inspect.Inspector;
 import dev.locktrial.testkit.contract.Locks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -47,7 +56,7 @@ class LayoutTest {
   void start(@TempDir Path directory) throws Exception {
     server = new InProcessServer(directory);
     operator = Operator.curator(server.url());
-    locks = LockService.connect(with(server.url(), "lease=4s"));
+    locks = LockService.connect(withNoSitOut(with(server.url(), "lease=4s")));
   }
 
   @AfterEach
@@ -155,7 +164,7 @@ class LayoutTest {
   void aWaiterWatchesOnlyItsPredecessorAndPollsWithoutWriting() throws Exception {
     InterProcessMutex stock = new InterProcessMutex(operator, Operator.path(name));
     stock.acquire();
-    try (LockService second = LockService.connect(server.url())) {
+    try (LockService second = LockService.connect(withNoSitOut(server.url()))) {
       CompletableFuture<Lease> ahead = queue(locks, name);
       CompletableFuture<Lease> behind = queue(second, name);
       List<String> nodes = List.copyOf(stock.getParticipantNodes());
@@ -173,7 +182,7 @@ class LayoutTest {
   void aQueueWhoseNumbersWrapAroundDrainsAndStartsAgain() throws Exception {
     Lease holder = take(locks, name);
     server.setNextNumber(Operator.path(name), Integer.MAX_VALUE);
-    try (LockService second = LockService.connect(server.url())) {
+    try (LockService second = LockService.connect(withNoSitOut(server.url()))) {
       for (int attempt = 0; attempt < 3; attempt++) {
         assertThatThrownBy(() -> second.mutex(name).tryAcquire(Duration.ZERO))
             .isInstanceOf(LockUnavailableException.class)
@@ -187,32 +196,82 @@ class LayoutTest {
 
   @Test
   void rootsAreCreatedAsNeededAndKeepTheirLocksApart() throws Exception {
-    try (LockService nested = LockService.connect(server.url() + "/apps/shop/");
+    try (LockService nested = LockService.connect(withNoSitOut(server.url() + "/apps/shop/"));
         Lease held = take(locks, name)) {
       assertThat(isFree(nested, name)).isTrue();
 
       operator.delete().deletingChildrenIfNeeded().forPath("/apps");
 
       assertThat(isFree(nested, name)).isTrue();
-      assertThat(operator.getData().forPath("/apps/shop/@format")).asString().isEqualTo("1");
+      assertThat(operator.getData().forPath("/apps/shop/@format")).asString().startsWith("2 ");
       assertThat(held.isValid()).isTrue();
     }
   }
 
   @Test
   void anUnknownFormatIsRefused() throws Exception {
-    operator.setData().forPath("/locktrial/@format", new byte[] {'2'});
+    operator.setData().forPath("/locktrial/@format", new byte[] {'3'});
 
-    assertThatThrownBy(() -> LockService.connect(server.url()))
+    assertThatThrownBy(() -> LockService.connect(withNoSitOut(server.url())))
         .isInstanceOf(LockUnavailableException.class)
-        .hasMessageContaining("format '2'");
+        .hasMessageContaining("format '3'");
   }
 
   @Test
-  void exclusionAndRisingTokensAreDeclaredThroughEveryHazard() {
-    assertThat(locks.guarantees().backend()).isEqualTo("zookeeper");
-    assertThat(locks.guarantees().exclusiveThrough()).containsExactly(Hazard.values());
-    assertThat(locks.guarantees().risingTokensThrough()).containsExactly(Hazard.values());
+  void aRootOfFormat1StaysSoAndItsTokensAreZxids() throws Exception {
+    operator.create().creatingParentsIfNeeded().forPath("/old/@format", new byte[] {'1'});
+
+    try (LockService old = LockService.connect(with(server.url() + "/old", "lease=30s"));
+        Lease lease = old.mutex(name).acquire(Duration.ZERO)) {
+      String parent = "/old/" + name;
+      String node = parent + "/" + operator.getChildren().forPath(parent).get(0);
+
+      assertThat(lease.fencingToken() >> 10)
+          .isEqualTo(operator.checkExists().forPath(node).getCzxid());
+      assertThat(operator.getData().forPath("/old/@format")).asString().isEqualTo("1");
+      assertThat(old.guarantees())
+          .isEqualTo(Guarantees.except("zookeeper", Set.of(Hazard.RESTORE)));
+    }
+  }
+
+  @Test
+  void tokensRiseWhileOtherServicesConnectAndZxidsLeaveTheirRange() {
+    List<Long> tokens = new ArrayList<>();
+    for (int round = 0; round < 3; round++) {
+      try (LockService other = LockService.connect(withNoSitOut(server.url()))) {
+        tokens.add(tokenOf(take(other, name)));
+        tokens.add(tokenOf(take(locks, name)));
+        // As an election does, but with no new connection.
+        server.setZxid((round + 1L) << 32);
+        tokens.add(tokenOf(locks.mutex(name).acquire(Duration.ZERO)));
+        tokens.add(tokenOf(take(other, name)));
+      }
+    }
+
+    assertThat(tokens).isSorted().doesNotHaveDuplicates();
+  }
+
+  @Test
+  void anInspectorSeesTheHoldersTokenWhoeverHasConnectedSince() {
+    LockService.connect(withNoSitOut(server.url())).close();
+    try (Lease lease = take(locks, name)) {
+      LockService.connect(withNoSitOut(server.url())).close();
+
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(Inspector.of(server.url()).holders(name))
+                      .extracting(Claimant::token)
+                      .containsExactly(OptionalLong.of(lease.fencingToken())));
+    }
+  }
+
+  @Test
+  void aRestoreIsDeclaredAndSoIsAReplacementWithNoSitOut() {
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(locks.guarantees().exclusiveThrough())))
+        .containsExactly(Hazard.REPLACEMENT, Hazard.RESTORE);
+    assertThat(EnumSet.complementOf(EnumSet.copyOf(locks.guarantees().risingTokensThrough())))
+        .containsExactly(Hazard.REPLACEMENT);
   }
 
   private long grantsOf(int attempts, String prefix) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.Node;
+import dev.locktrial.testkit.contract.Locks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;
@@ -33,6 +34,11 @@ final class Operator {
 
   static CuratorFramework curator(String url) {
     return curator(url, Duration.ofSeconds(30));
+  }
+
+  /** For tests that are not about the sit-out, which each new root would make them wait for. */
+  static String withNoSitOut(String url) {
+    return Locks.with(url, "sitOut=0s");
   }
 
   static String path(String name) {

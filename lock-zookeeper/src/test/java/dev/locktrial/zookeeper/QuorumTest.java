@@ -9,6 +9,7 @@ import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.take;
 import static dev.locktrial.testkit.contract.Locks.with;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
@@ -54,8 +55,8 @@ class QuorumTest {
 
   @Test
   void aLeaseOutlivesALeaderElectionAndTokensRiseAcrossIt() {
-    try (LockService holder = ready(ensemble.url());
-        LockService other = ready(ensemble.url())) {
+    try (LockService holder = ready(withNoSitOut(ensemble.url()));
+        LockService other = ready(withNoSitOut(ensemble.url()))) {
       String name = newName();
       Lease before = take(holder, name);
       CompletableFuture<Lease> queuedBefore = queue(other, name);
@@ -77,8 +78,8 @@ class QuorumTest {
 
   @Test
   void aHolderOnADeposedLeaderIsInvalidBeforeTheNewOneGrants() {
-    try (LockService holder = ready(with(urlOf(ensemble.primary()), "lease=2s"));
-        LockService other = ready(with(ensemble.url(), "lease=10s"))) {
+    try (LockService holder = ready(withNoSitOut(with(urlOf(ensemble.primary()), "lease=2s")));
+        LockService other = ready(withNoSitOut(with(ensemble.url(), "lease=10s")))) {
       String name = newName();
       Lease stale = take(holder, name);
       CompletableFuture<Lease> next = queue(other, name);
@@ -94,8 +95,8 @@ class QuorumTest {
   @Test
   void aHolderOnACutOffFollowerIsInvalidBeforeTheLeaderExpiresIt() {
     Node leader = ensemble.primary();
-    try (LockService holder = ready(with(urlOf(follower()), "lease=2s"));
-        LockService other = ready(urlOf(leader))) {
+    try (LockService holder = ready(withNoSitOut(with(urlOf(follower()), "lease=2s")));
+        LockService other = ready(withNoSitOut(urlOf(leader)))) {
       String name = newName();
       Lease stale = take(holder, name);
       CompletableFuture<Lease> next = queue(other, name);
@@ -118,7 +119,7 @@ class QuorumTest {
           .filter(node -> !node.equals(follower()))
           .forEach(node -> route.to(node).cut());
       try (CuratorFramework stock = Operator.curator(route.url(), TERM);
-          LockService other = ready(urlOf(leader))) {
+          LockService other = ready(withNoSitOut(urlOf(leader)))) {
         assertThat(stock.blockUntilConnected(30, TimeUnit.SECONDS)).isTrue();
         String name = newName();
         InterProcessMutex mutex = new InterProcessMutex(stock, Operator.path(name));

@@ -3,6 +3,7 @@ package dev.locktrial.zookeeper;
 import static dev.locktrial.testkit.contract.Locks.isFree;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,9 +23,9 @@ class SessionSizeTest {
   void aServiceIsRefusedBeforeItsSessionGrowsTooLargeForTheEnsembleToEnd() {
     String longName = "x".repeat(180);
     try (Cluster ensemble = Clusters.zooKeeper();
-        LockService other = ready(ensemble.url());
+        LockService other = ready(withNoSitOut(ensemble.url()));
         Route route = ensemble.openRoute();
-        LockService greedy = ready(route.url())) {
+        LockService greedy = ready(withNoSitOut(route.url()))) {
       // Without the limit these paths take over 2 MB, which no follower would read.
       List<CompletableFuture<Lease>> asked = new ArrayList<>();
       while (asked.size() < 9000) {

@@ -11,7 +11,9 @@ import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.since;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.testkit.contract.Locks.tokenOf;
 import static dev.locktrial.testkit.contract.Locks.with;
+import static dev.locktrial.zookeeper.Operator.withNoSitOut;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -55,7 +57,7 @@ class SessionTest {
   @Scenario
   void aPartitionWellWithinTheTermKeepsTheLease() {
     try (Route route = server.openRoute();
-        LockService locks = ready(with(route.url(), "lease=5s"));
+        LockService locks = ready(withNoSitOut(with(route.url(), "lease=5s")));
         Lease lease = take(locks, newName())) {
       route.blackHole();
       assertValidThroughout(lease, Duration.ofMillis(1200));
@@ -68,8 +70,8 @@ class SessionTest {
   @Scenario
   void aGrantOfAnExpiredSessionIsLostAndItsWaiterQueuesAgainInTheNext() throws Exception {
     try (Route route = server.openRoute();
-        LockService cutOff = ready(with(route.url(), "lease=2s"));
-        LockService other = ready(server.url())) {
+        LockService cutOff = ready(withNoSitOut(with(route.url(), "lease=2s")));
+        LockService other = ready(withNoSitOut(server.url()))) {
       String held = newName();
       String awaited = newName();
       Lease stale = take(cutOff, held);
@@ -95,7 +97,7 @@ class SessionTest {
   @Scenario
   void aReleaseIsRetriedAfterTheEngineHasGivenUpWhileTheSessionLives() throws Exception {
     try (Route route = server.openRoute();
-        LockService locks = ready(with(route.url(), "lease=8s"))) {
+        LockService locks = ready(withNoSitOut(with(route.url(), "lease=8s")))) {
       String name = newName();
       Lease lease = take(locks, name);
       long session = owner(name);
@@ -117,11 +119,11 @@ class SessionTest {
   }
 
   @Scenario
-  void aCreateWhoseReplyWasLostIsFoundAgainWithItsToken() throws Exception {
+  void aCreateWhoseReplyWasLostIsReplacedByOneNode() throws Exception {
     try (Route route = server.openRoute();
-        LockService locks = ready(with(route.url(), LASTING))) {
+        LockService locks = ready(withNoSitOut(with(route.url(), LASTING)))) {
       String name = newName();
-      take(locks, name).close();
+      long earlierToken = tokenOf(take(locks, name));
       route.holdReplies();
       CompletableFuture<Lease> acquire = locks.mutex(name).acquireAsync(PATIENCE);
       List<String> created = awaitQueueOf(1, name);
@@ -129,9 +131,8 @@ class SessionTest {
       route.heal();
 
       try (Lease lease = result(acquire)) {
-        assertThat(Operator.queue(operator, name)).isEqualTo(created);
-        assertThat(lease.fencingToken() >> 10)
-            .isEqualTo(operator.checkExists().forPath(created.get(0)).getCzxid());
+        assertThat(Operator.queue(operator, name)).hasSize(1).doesNotContainAnyElementsOf(created);
+        assertThat(lease.fencingToken()).isGreaterThan(earlierToken);
       }
       assertThat(Operator.queue(operator, name)).isEmpty();
     }
@@ -140,7 +141,7 @@ class SessionTest {
   @Scenario
   void aCreateWhoseReplyWasLostIsDeletedIfNobodyWaitsAnyMore() throws Exception {
     try (Route route = server.openRoute();
-        LockService locks = ready(with(route.url(), LASTING))) {
+        LockService locks = ready(withNoSitOut(with(route.url(), LASTING)))) {
       String name = newName();
       take(locks, name).close();
       route.holdReplies();
@@ -157,8 +158,8 @@ class SessionTest {
   @Scenario
   void aDeleteWhoseReplyWasLostIsNoLossAndSparesTheSuccessor() throws Exception {
     try (Route route = server.openRoute();
-        LockService locks = ready(with(route.url(), "lease=10s"));
-        LockService other = ready(server.url())) {
+        LockService locks = ready(withNoSitOut(with(route.url(), "lease=10s")));
+        LockService other = ready(withNoSitOut(server.url()))) {
       String name = newName();
       Lease lease = take(locks, name);
       CompletableFuture<Lease> next = queue(other, name);
@@ -187,8 +188,8 @@ class SessionTest {
     ServerOptions capped = ServerOptions.defaults().withSetting("maxSessionTimeout", "2000");
     try (Cluster strict = Clusters.zooKeeperStandalone(capped);
         Route route = strict.openRoute();
-        LockService cutOff = ready(with(route.url(), LASTING));
-        LockService other = ready(strict.url())) {
+        LockService cutOff = ready(withNoSitOut(with(route.url(), LASTING)));
+        LockService other = ready(withNoSitOut(strict.url()))) {
       String name = newName();
       Lease stale = take(cutOff, name);
       route.blackHole();

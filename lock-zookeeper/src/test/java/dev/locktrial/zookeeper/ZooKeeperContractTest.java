@@ -8,6 +8,7 @@ import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.contract.FaultContract;
 import dev.locktrial.testkit.contract.Locks;
+import org.apache.curator.framework.CuratorFramework;
 
 class ZooKeeperContractTest extends FaultContract {
   @Override
@@ -17,18 +18,21 @@ class ZooKeeperContractTest extends FaultContract {
 
   @Override
   protected String lockUrl(String clusterUrl) {
-    return Locks.with(clusterUrl, "lease=2s");
+    return Locks.with(clusterUrl, "lease=2s&sitOut=0s");
   }
 
   @Override
   protected void assertNothingLeftWaiting() {
-    for (Node server : cluster().nodes()) {
-      eventually()
-          .untilAsserted(
-              () -> {
-                assertThat(Operator.metric(server, "zk_watch_count")).isZero();
-                assertThat(Operator.metric(server, "zk_ephemerals_count")).isZero();
-              });
+    try (CuratorFramework operator = Operator.curator(cluster().url())) {
+      for (Node server : cluster().nodes()) {
+        eventually()
+            .untilAsserted(
+                () -> {
+                  assertThat(Operator.metric(server, "zk_watch_count")).isZero();
+                  assertThat(Operator.metric(server, "zk_ephemerals_count"))
+                      .isEqualTo(operator.getChildren().forPath("/locktrial/@format").size());
+                });
+      }
     }
   }
 }

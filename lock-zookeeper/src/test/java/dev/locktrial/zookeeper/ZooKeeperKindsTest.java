@@ -14,6 +14,6 @@ class ZooKeeperKindsTest extends KindsFaultContract {
 
   @Override
   protected String lockUrl(String clusterUrl) {
-    return with(clusterUrl, "lease=2s");
+    return with(clusterUrl, "lease=2s&sitOut=0s");
   }
 }

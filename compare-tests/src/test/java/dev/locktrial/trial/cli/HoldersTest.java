@@ -39,7 +39,7 @@ class HoldersTest {
         store("redis", Clusters::redis, "sitOut=0s"),
         store("cluster", Clusters::redisCluster, "sitOut=0s"),
         store("redlock", () -> Clusters.redlock(3), "sitOut=0s"),
-        store("zookeeper", Clusters::zooKeeperStandalone, "lease=10s"),
+        store("zookeeper", Clusters::zooKeeperStandalone, "sitOut=0s"),
         store("postgres", Clusters::postgres, "lease=10s"));
   }
 

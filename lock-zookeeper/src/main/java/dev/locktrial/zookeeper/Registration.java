@@ -1,0 +1,161 @@
+package dev.locktrial.zookeeper;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.zookeeper.CreateMode;
+import org.apache.zookeeper.KeeperException.Code;
+import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a session does on each connection before it joins a queue, since the servers may have been
+ * replaced or restored while it was away. It begins a range of sequences, records its lease for
+ * other services, and learns whether it must sit out. Thread-safe.
+ */
+final class Registration {
+  private final Session session;
+  private final String formatNode;
+
+  /** The name of this session's child of the format node: its lease in ms, a dash, and its id. */
+  private final String leaseNode;
+
+  private final AtomicReference<@Nullable CompletableFuture<Format>> current =
+      new AtomicReference<>();
+  private volatile long latestOffset;
+
+  Registration(Session session, Duration lease, String serviceId) {
+    this.session = session;
+    this.formatNode = session.root.path + Format.NODE;
+    this.leaseNode = lease.toMillis() + "-" + serviceId + "-" + session.number;
+  }
+
+  /** Registers, unless that is done or under way. */
+  CompletableFuture<Format> ensure() {
+    CompletableFuture<Format> found = current.get();
+    if (found != null && !found.isCompletedExceptionally()) {
+      return found;
+    }
+    CompletableFuture<Format> next = new CompletableFuture<>();
+    if (!current.compareAndSet(found, next)) {
+      return ensure();
+    }
+    register()
+        .whenComplete(
+            (format, failure) -> {
+              if (failure == null) {
+                next.complete(format);
+              } else {
+                next.completeExceptionally(failure);
+              }
+            });
+    return next;
+  }
+
+  /** Registers again on a new connection. A session that only inspects never registers. */
+  void reconnected() {
+    if (current.getAndSet(null) != null) {
+      ensure();
+    }
+  }
+
+  /** Takes note of other services' leases, and registers again if the root has been deleted. */
+  void refresh() {
+    CompletableFuture<Format> registered = ensure();
+    if (registered.isDone()) {
+      readLeases()
+          .thenAccept(
+              nodes -> {
+                if (!nodes.contains(leaseNode)) {
+                  current.compareAndSet(registered, null);
+                  ensure();
+                }
+              });
+    }
+  }
+
+  /** The offset that the next node will have, unless another service begins a range first. */
+  long latestOffset() {
+    return latestOffset;
+  }
+
+  /**
+   * The sequence of a claim's new node. If it is empty, the claim must join again.
+   *
+   * @param registered what {@link #ensure} gave before the node was created
+   * @param read the format node, as it was just after
+   */
+  OptionalLong sequence(
+      CompletableFuture<Format> registered, long czxid, OpResult.@Nullable GetDataResult read) {
+    Format format = read == null ? null : new Format(session.root.path, read);
+    if (format == null || !format.isSameNodeAs(registered.join()) || format.endsBefore(czxid)) {
+      current.compareAndSet(registered, null);
+      return OptionalLong.empty();
+    }
+    latestOffset = format.offset();
+    return current.get() == registered ? format.sequence(czxid) : OptionalLong.empty();
+  }
+
+  private CompletableFuture<Format> register() {
+    return session
+        .root
+        .format()
+        .exceptionallyCompose(
+            failure ->
+                Calls.code(failure) == Code.NONODE
+                    ? session.root.open()
+                    : CompletableFuture.failedFuture(failure))
+        .thenCompose(
+            before -> {
+              // These share a round trip, and the session's order puts the reads last.
+              CompletableFuture<?> rest =
+                  CompletableFuture.allOf(beginRange(before), recordLease(), readLeases());
+              return session.root.format().thenCombine(rest, (after, done) -> after);
+            })
+        .thenApply(
+            format -> {
+              latestOffset = format.offset();
+              session.sitOutTimer.note(format, Heartbeat.term(session.negotiatedTimeout()));
+              return format;
+            });
+  }
+
+  /** If another service has just begun one, that is as good. */
+  private CompletableFuture<Boolean> beginRange(Format format) {
+    return format.hasRanges()
+        ? session
+            .calls
+            .transact(List.of(Op.setData(formatNode, format.nextRange(), format.version())))
+            .exceptionallyCompose(Calls.on(Code.BADVERSION, false))
+        : completedFuture(false);
+  }
+
+  private CompletableFuture<Boolean> recordLease() {
+    String path = formatNode + "/" + leaseNode;
+    return session
+        .calls
+        .transact(List.of(Op.create(path, new byte[0], session.root.acl(), CreateMode.EPHEMERAL)))
+        .exceptionallyCompose(Calls.on(Code.NODEEXISTS, false));
+  }
+
+  private CompletableFuture<List<String>> readLeases() {
+    return session
+        .calls
+        .children(formatNode)
+        .thenApply(
+            nodes -> {
+              long longest =
+                  nodes.stream()
+                      .mapToLong(node -> Long.parseLong(node.split("-", 2)[0]))
+                      .max()
+                      .orElse(0);
+              session.sitOut.noteLongestLease(Duration.ofMillis(longest));
+              return nodes;
+            });
+  }
+}

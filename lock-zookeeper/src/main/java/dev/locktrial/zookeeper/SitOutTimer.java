@@ -1,0 +1,50 @@
+package dev.locktrial.zookeeper;
+
+import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.SitOut;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times the sit-out of a new root, whose predecessor may have granted leases that are still valid.
+ * One serves all of a service's sessions. Thread-safe.
+ */
+final class SitOutTimer {
+  private final SitOut sitOut;
+  private final Scheduler clock;
+  private volatile @Nullable Format known;
+  private volatile long endsAt;
+
+  SitOutTimer(SitOut sitOut, Scheduler clock) {
+    this.sitOut = sitOut;
+    this.clock = clock;
+    endsAt = clock.now();
+  }
+
+  /**
+   * Starts the timer if the root is not the one that was last seen.
+   *
+   * @param term for how long this session's grants last. It can exceed every lease option, since a
+   *     server lengthens a session timeout that is below its minimum.
+   */
+  synchronized void note(Format found, Duration term) {
+    Format before = known;
+    known = found;
+    // A root of format 1 does not show its age, so it counts as new only if it replaces another.
+    boolean mayBeNew = before == null ? found.hasRanges() : !found.isSameNodeAs(before);
+    if (mayBeNew && !sitOut.option().isZero()) {
+      long length = Math.max(sitOut.length().toNanos(), term.toNanos());
+      endsAt = clock.now() + length - found.age().toNanos();
+    }
+  }
+
+  Duration remaining() {
+    return Duration.ofNanos(Math.max(0, endsAt - clock.now()));
+  }
+
+  /** Whether the root that was last seen takes its tokens from the clock. */
+  boolean rootHasRanges() {
+    Format format = known;
+    return format != null && format.hasRanges();
+  }
+}
