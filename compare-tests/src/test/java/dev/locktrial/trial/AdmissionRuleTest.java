@@ -86,7 +86,7 @@ class AdmissionRuleTest {
   @Test
   void zooKeeperAgreesWithJava() {
     try (Cluster zooKeeper = Clusters.zooKeeperStandalone()) {
-      compare(zooKeeper.url(), null);
+      compare(zooKeeper.url() + "?sitOut=0s", null);
     }
   }
 

@@ -54,7 +54,8 @@ class ContainersTest {
   @Nested
   class ZooKeeper extends Image {
     ZooKeeper() {
-      super("zookeeper:3.9", 2181, "Using checkIntervalMs", "zookeeper://ADDRESS?lease=2s");
+      super(
+          "zookeeper:3.9", 2181, "Using checkIntervalMs", "zookeeper://ADDRESS?lease=2s&sitOut=0s");
     }
   }
 
