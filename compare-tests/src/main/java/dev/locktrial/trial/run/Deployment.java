@@ -34,11 +34,13 @@ public record Deployment(
       case REDIS_SENTINEL -> Optional.of(Clusters.redisSentinel(options));
       case REDLOCK -> Optional.of(Clusters.redlock(redlockNodes, options));
       case ZOOKEEPER -> Optional.of(Clusters.zooKeeper(options));
-      // Spring's registry takes a pool of ten for each worker.
+      // Spring's registry takes a pool of ten for each worker. A standby does not start with
+      // fewer than the 100 that its data was made with.
       case POSTGRES ->
           Optional.of(
               Clusters.postgresWithStandby(
-                  options.withSetting("max_connections", Integer.toString(70 + 10 * workers))));
+                  options.withSetting(
+                      "max_connections", Integer.toString(Math.max(100, 70 + 10 * workers)))));
     };
   }
 
