@@ -55,7 +55,7 @@ class ContainersTest {
   class ZooKeeper extends Image {
     ZooKeeper() {
       super(
-          "zookeeper:3.9", 2181, "Using checkIntervalMs", "zookeeper://ADDRESS?lease=2s&sitOut=0s");
+          "zookeeper:3.9", 2181, "Using checkIntervalMs", "zookeeper://ADDRESS?lease=2s&sitOut=2s");
     }
   }
 
@@ -67,7 +67,7 @@ class ContainersTest {
           "postgres:17",
           5432,
           "listening on IPv4",
-          "jdbc:postgresql://ADDRESS/postgres?user=postgres&lease=2s");
+          "jdbc:postgresql://ADDRESS/postgres?user=postgres&lease=2s&sitOut=2s");
     }
   }
 }

@@ -66,7 +66,8 @@ final class App implements AutoCloseable {
 
   /** Polls until the condition holds, and fails if this process ends first. */
   void await(String what, BooleanSupplier condition) throws InterruptedException {
-    long deadline = System.nanoTime() + Duration.ofMinutes(3).toNanos();
+    // A shop's start includes its lock's sit-out, which is the term, and so up to two minutes.
+    long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
     while (!condition.getAsBoolean()) {
       if (!process.isAlive() || System.nanoTime() - deadline > 0) {
         throw new SaleException(

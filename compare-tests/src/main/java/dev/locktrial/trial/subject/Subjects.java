@@ -25,7 +25,7 @@ public final class Subjects {
           usual("redis", () -> LibraryLock.sittingOut(REDIS_SENTINEL)),
           usual("redisson", () -> LibraryLock.on(REDIS_SENTINEL, "redisson:")),
           usual("redlock", () -> LibraryLock.sittingOut(REDLOCK)),
-          usual("zookeeper", () -> LibraryLock.on(ZOOKEEPER, "")),
+          usual("zookeeper", () -> LibraryLock.sittingOut(ZOOKEEPER)),
           usual("postgres", () -> LibraryLock.sittingOut(POSTGRES)),
           usual("postgres-advisory", () -> LibraryLock.on(POSTGRES, "advisory:")),
           usual(Recipes.STOCK_REDISSON),

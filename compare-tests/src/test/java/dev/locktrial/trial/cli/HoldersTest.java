@@ -36,23 +36,22 @@ class HoldersTest {
 
   static Stream<Arguments> stores() {
     return Stream.of(
-        store("redis", Clusters::redis, "sitOut=0s"),
-        store("cluster", Clusters::redisCluster, "sitOut=0s"),
-        store("redlock", () -> Clusters.redlock(3), "sitOut=0s"),
-        store("zookeeper", Clusters::zooKeeperStandalone, "sitOut=0s"),
-        store("postgres", Clusters::postgres, "lease=10s"));
+        store("redis", Clusters::redis),
+        store("cluster", Clusters::redisCluster),
+        store("redlock", () -> Clusters.redlock(3)),
+        store("zookeeper", Clusters::zooKeeperStandalone),
+        store("postgres", Clusters::postgres));
   }
 
-  private static Arguments store(String name, Supplier<Cluster> servers, String options) {
-    return Arguments.argumentSet(name, servers, options);
+  private static Arguments store(String name, Supplier<Cluster> servers) {
+    return Arguments.argumentSet(name, servers);
   }
 
   @ParameterizedTest
   @MethodSource("stores")
-  void itShowsWhoHoldsAndWhoWaitsSinceWhenAndWithWhichToken(
-      Supplier<Cluster> start, String options) {
+  void itShowsWhoHoldsAndWhoWaitsSinceWhenAndWithWhichToken(Supplier<Cluster> start) {
     try (Cluster servers = start.get()) {
-      String url = with(servers.url(), options);
+      String url = with(servers.url(), "sitOut=0s");
       Inspector inspector = Inspector.of(url);
       assertThat(inspector.holders()).isEmpty();
       try (LockService a = ready(url);

@@ -31,7 +31,7 @@ final class SampleServers implements AutoCloseable {
         scheme.substring(0, scheme.length() - plain.length())
             + byScheme.computeIfAbsent(plain, this::start).url();
     url = plain.equals("redis") ? with(url, "password=" + PASSWORD) : url;
-    return scheme.equals(plain) && plain.matches("red.*|zookeeper") ? with(url, "sitOut=0s") : url;
+    return scheme.equals(plain) ? with(url, "sitOut=0s") : url;
   }
 
   LockService own(LockService service) {

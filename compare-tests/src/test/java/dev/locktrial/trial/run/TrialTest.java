@@ -134,7 +134,7 @@ class TrialTest {
         .orElseThrow();
   }
 
-  private static Fault fault(String name) {
+  static Fault fault(String name) {
     return Faults.SCRIPTED.stream()
         .filter(each -> each.name().equals(name))
         .findFirst()

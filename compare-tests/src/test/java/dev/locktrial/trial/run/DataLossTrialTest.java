@@ -1,0 +1,85 @@
+package dev.locktrial.trial.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.check.Verdict;
+import dev.locktrial.trial.fault.Fault;
+import dev.locktrial.trial.report.FolderClaim;
+import dev.locktrial.trial.report.Results;
+import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.subject.Subject;
+import dev.locktrial.trial.subject.TrialKind;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+/** A replaced and a restored store, with a term that keeps the sit-outs short. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class DataLossTrialTest {
+  private static final List<String> FAULTS = List.of("server-replaced", "restore");
+  private static final List<String> GUARANTEED =
+      List.of("redis", "redlock", "zookeeper", "postgres");
+
+  /** Its table must be on the replacement, and nothing then keeps a second holder out. */
+  private static final String PEER = "stock-spring-jdbc";
+
+  private Results results;
+
+  @BeforeAll
+  void runTheTrial() throws Exception {
+    List<Subject> subjects = GUARANTEED.stream().map(TrialTest::subject).toList();
+    List<Fault> faults = FAULTS.stream().map(TrialTest::fault).toList();
+    Deployment quick = new Deployment(Optional.of(Duration.ofSeconds(3)), 2, false, false, 3);
+    // The peer keeps the usual term, so that a busy machine cannot end its hold first.
+    List<Cell> cells =
+        Stream.of(
+                Cell.matrix(
+                    List.of(TrialTest.subject(PEER)), faults, TrialKind.MUTEX, Deployment.USUAL),
+                Cell.matrix(subjects, faults, TrialKind.MUTEX, quick))
+            .flatMap(List::stream)
+            .toList();
+    // It outlives the test, so that the history of a failing cell can be read.
+    Path folder = Path.of("target", getClass().getSimpleName());
+    try (FolderClaim claim = FolderClaim.take(folder)) {
+      results =
+          new Trial(cells, new ResultsFolder(folder), 1, System.out::println)
+              .run(Trial.defaultLanes());
+    }
+  }
+
+  @ParameterizedTest
+  @FieldSource("GUARANTEED")
+  void aGuaranteedBackendKeepsOneValidHolderAndRisingTokens(String backend) {
+    TrialTest.assertSurvived(judged(backend, "server-replaced"));
+    Judgement restored = judged(backend, "restore");
+    if (backend.equals("zookeeper")) {
+      // It declares that a restore can give two holders, and promises only the tokens.
+      assertThat(restored.verdict())
+          .as("%s", restored)
+          .isIn(Verdict.SAFE, Verdict.SAFE_WITH_FENCING);
+      assertThat(restored.tokenRegressions()).isZero();
+    } else {
+      TrialTest.assertSurvived(restored);
+    }
+  }
+
+  @ParameterizedTest
+  @FieldSource("FAULTS")
+  void aLockThatDoesNotSitOutIsCaught(String fault) {
+    Judgement judged = judged(PEER, fault);
+
+    assertThat(judged.verdict()).as("%s", judged).isEqualTo(Verdict.UNSAFE);
+    assertThat(judged.validOverlaps()).isPositive();
+  }
+
+  private Judgement judged(String subject, String fault) {
+    return results.cell(subject, fault).orElseThrow().judgement();
+  }
+}
