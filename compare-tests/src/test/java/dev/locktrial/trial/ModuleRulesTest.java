@@ -91,7 +91,7 @@ class ModuleRulesTest {
   }
 
   @Test
-  void noBackendReadsTheClientsWallClock() {
+  void onlyTheClockThatCountsSuspensionsReadsTheClientsWallClock() {
     noClasses()
         .that()
         .resideInAnyPackage(
@@ -100,6 +100,7 @@ class ModuleRulesTest {
             "..locktrial.redis..",
             "..locktrial.zookeeper..",
             "..locktrial.jdbc..")
+        .and().doNotHaveSimpleName("ElapsedClock")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

@@ -21,6 +21,7 @@ final class Bid {
   private final Runnable wake;
   private boolean due = true;
   private @Nullable Operation inFlight;
+  private long askedAt;
   private boolean spoiled;
   private boolean inStore;
   private int failures;
@@ -32,6 +33,7 @@ final class Bid {
     this.claim = claim;
     this.line = line;
     this.wake = wake;
+    this.askedAt = line.now();
   }
 
   /** Asks again soon. A wake-up that overtakes the reply to an earlier request is kept. */
@@ -49,6 +51,13 @@ final class Bid {
     return inFlight != null;
   }
 
+  /**
+   * A claim that waits asks again at least twice a second, unless an answer or a timer was lost.
+   */
+  boolean isStalled() {
+    return line.isLongAgo(askedAt);
+  }
+
   /** Whether the store may hold or queue this claim, so that it needs a release. */
   boolean mayBeInStore() {
     return inStore;
@@ -63,6 +72,7 @@ final class Bid {
     due = false;
     spoiled = false;
     inStore = true;
+    askedAt = line.now();
     inFlight = keepPlace ? Operation.QUEUE : Operation.TRY;
     return inFlight;
   }

@@ -28,10 +28,10 @@ final class CallbackPool {
   void run(Runnable task) {
     try {
       pool.execute(task);
-      watchIfQueued();
-    } catch (RejectedExecutionException closed) {
+    } catch (RejectedExecutionException | OutOfMemoryError closedOrOutOfThreads) {
       task.run();
     }
+    watchIfQueued();
   }
 
   /** The timer is about to stop, so whatever is still queued gets a thread now. */
@@ -44,8 +44,13 @@ final class CallbackPool {
 
   private void watchIfQueued() {
     if (!pool.getQueue().isEmpty() && watching.compareAndSet(false, true)) {
-      long completed = pool.getCompletedTaskCount();
-      scheduler.at(scheduler.now() + CHECK_INTERVAL, () -> check(completed));
+      try {
+        long completed = pool.getCompletedTaskCount();
+        scheduler.at(scheduler.now() + CHECK_INTERVAL, () -> check(completed));
+      } catch (Throwable e) {
+        watching.set(false);
+        throw e;
+      }
     }
   }
 

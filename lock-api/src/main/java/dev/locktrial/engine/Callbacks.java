@@ -25,7 +25,7 @@ final class Callbacks {
         () -> {
           try {
             listener.run();
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             LOG.error("An onLost listener failed", e);
           }
         });

@@ -121,24 +121,35 @@ final class Crowd implements Waiter.Place {
     return gate;
   }
 
+  /** Makes up for a refill that an {@link Error} cut short. */
+  void repair() {
+    refill(null);
+  }
+
   private void sendIn(Waiter waiter, Gate gate) {
     long sentIn = gates.line.now();
-    waiter
-        .outcome()
-        .thenAccept(
-            outcome -> {
-              if (outcome instanceof Outcome.Busy) {
-                lastRefusedAsking = sentIn;
-              }
-              refill(gate);
-            });
-    if (!gate.enter(waiter)) {
-      waiter.outcome().complete(Gates.closed(target));
+    try {
+      waiter
+          .outcome()
+          .thenAccept(
+              outcome -> {
+                if (outcome instanceof Outcome.Busy) {
+                  lastRefusedAsking = sentIn;
+                }
+                refill(gate);
+              });
+      if (!gate.enter(waiter)) {
+        waiter.outcome().complete(Gates.closed(target));
+      }
+    } catch (Throwable e) {
+      waiter.withdrawAfter(e);
+      gate.needsRepair = true;
+      refill(gate);
     }
   }
 
   /** One thread refills, in a loop: a store that answers at once would otherwise recurse. */
-  private void refill(Gate answered) {
+  private void refill(@Nullable Gate answered) {
     synchronized (this) {
       asking.remove(answered);
       if (refilling) {
@@ -147,25 +158,35 @@ final class Crowd implements Waiter.Place {
       refilling = true;
     }
     while (true) {
-      Waiter next;
-      Gate gate;
-      synchronized (this) {
-        next = asking.size() < window ? poll() : null;
-        if (next == null) {
-          refilling = false;
-          retired = asking.isEmpty();
-          if (retired) {
-            gates.retire(target, this);
+      Waiter next = null;
+      try {
+        Gate gate;
+        synchronized (this) {
+          next = asking.size() < window ? poll() : null;
+          if (next == null) {
+            refilling = false;
+            retired = asking.isEmpty();
+            if (retired) {
+              gates.retire(target, this);
+            }
+            return;
           }
-          return;
+          boolean alreadyAnswered = lastRefusedAsking - next.deadline > 0;
+          gate = alreadyAnswered ? null : newGate();
         }
-        boolean alreadyAnswered = lastRefusedAsking - next.deadline > 0;
-        gate = alreadyAnswered ? null : newGate();
-      }
-      if (gate == null) {
-        next.outcome().complete(busy(next));
-      } else {
-        sendIn(next, gate);
+        if (gate == null) {
+          next.outcome().complete(busy(next));
+        } else {
+          sendIn(next, gate);
+        }
+      } catch (Throwable e) {
+        synchronized (this) {
+          refilling = false;
+        }
+        if (next != null) {
+          next.withdrawAfter(e);
+        }
+        throw e;
       }
     }
   }

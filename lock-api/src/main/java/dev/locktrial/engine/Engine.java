@@ -71,9 +71,17 @@ public final class Engine implements LockService {
     Threads threads = new Threads();
     SystemScheduler scheduler = new SystemScheduler(threads);
     try {
-      return new Engine(
-          backend, url, threads, scheduler, scheduler::stop, new Usage(listeners, scheduler::now));
-    } catch (RuntimeException e) {
+      Engine engine =
+          new Engine(
+              backend,
+              url,
+              threads,
+              scheduler,
+              scheduler::stop,
+              new Usage(listeners, scheduler::now));
+      scheduler.everySecond(engine::repair);
+      return engine;
+    } catch (RuntimeException | Error e) {
       scheduler.stop();
       throw e;
     }
@@ -167,6 +175,11 @@ public final class Engine implements LockService {
   @Override
   public String toString() {
     return "LockService[" + line + "]";
+  }
+
+  /** As {@link Gate#repairIfNeeded}, for every lock that is in use. */
+  void repair() {
+    gates.repair();
   }
 
   private DistributedLock permits(String name, int permits, @Nullable Duration lifetime) {

@@ -32,17 +32,35 @@ final class EngineLock implements DistributedLock {
   @Override
   public Optional<Lease> tryAcquire(Duration wait) {
     Outcome outcome = awaitOrThrow(targets, wait);
-    return outcome instanceof Outcome.Busy ? Optional.empty() : Optional.of(outcome.leaseOrThrow());
+    if (outcome instanceof Outcome.Busy) {
+      return Optional.empty();
+    }
+    EngineLease lease = outcome.leaseOrThrow();
+    try {
+      return Optional.of(lease);
+    } catch (Throwable e) {
+      lease.abandon();
+      throw e;
+    }
   }
 
   @Override
   public CompletableFuture<Lease> acquireAsync(Duration wait) {
     Waiter.check(wait);
-    Wait waiting = enter(targets, wait, null);
     CompletableFuture<Lease> result = new CompletableFuture<>();
-    waiting
-        .outcome()
-        .thenAccept(outcome -> gates.callbacks.complete(() -> deliver(outcome, result)));
+    Wait waiting = enter(targets, wait, null);
+    try {
+      connect(waiting, result);
+    } catch (Throwable e) {
+      waiting.withdrawAfter(e);
+      throw e;
+    }
+    return result;
+  }
+
+  private void connect(Wait waiting, CompletableFuture<Lease> result) {
+    Runnable delivery = () -> deliver(waiting, result);
+    waiting.outcome().thenRun(() -> gates.callbacks.complete(delivery));
     // A caller can end the future in many ways: cancel, orTimeout, completeOnTimeout.
     result.whenComplete(
         (lease, failure) -> {
@@ -53,7 +71,6 @@ final class EngineLock implements DistributedLock {
             waiting.withdraw();
           }
         });
-    return result;
   }
 
   @Override
@@ -62,10 +79,8 @@ final class EngineLock implements DistributedLock {
     Waiter.check(wait);
     Objects.requireNonNull(work, "work");
     List<Target> missing = holds.missing(targets);
-    if (!missing.isEmpty()) {
-      holds.add(leaseOrThrow(awaitOrThrow(missing, wait)));
-    }
-    try (ThreadHolds.Entry entry = holds.enter(targets)) {
+    EngineLease taken = missing.isEmpty() ? null : leaseOrThrow(awaitOrThrow(missing, wait));
+    try (ThreadHolds.Entry entry = holds.enter(targets, taken)) {
       return work.run(entry.lease());
     }
   }
@@ -94,14 +109,24 @@ final class EngineLock implements DistributedLock {
       throw e;
     } catch (ExecutionException e) {
       throw new IllegalStateException("A wait ends with an outcome, never a failure", e);
+    } catch (Error e) {
+      waiting.withdrawAfter(e);
+      throw e;
     }
   }
 
   Outcome awaitUninterruptibly(List<Target> wanted, Duration wait) {
     // On a virtual thread, I/O with the flag set would close the shared connection.
     boolean interrupted = Thread.interrupted();
+    Wait waiting = null;
     try {
-      return enter(wanted, wait, Thread.currentThread()).outcome().join();
+      waiting = enter(wanted, wait, Thread.currentThread());
+      return waiting.outcome().join();
+    } catch (Error e) {
+      if (waiting != null) {
+        waiting.withdrawAfter(e);
+      }
+      throw e;
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -126,9 +151,15 @@ final class EngineLock implements DistributedLock {
   }
 
   private Wait enter(List<Target> wanted, Duration wait, @Nullable Thread thread) {
+    StackRoom.requireToAcquire();
     long since = gates.usage.now();
     Wait waiting = startWaiting(wanted, wait, thread);
-    gates.usage.follow(wanted.get(0), since, waiting);
+    try {
+      gates.usage.follow(wanted.get(0), since, waiting);
+    } catch (Throwable e) {
+      waiting.withdrawAfter(e);
+      throw e;
+    }
     return waiting;
   }
 
@@ -151,10 +182,10 @@ final class EngineLock implements DistributedLock {
     return outcome.leaseOrThrow();
   }
 
-  private static void deliver(Outcome outcome, CompletableFuture<Lease> result) {
+  private static void deliver(Wait waiting, CompletableFuture<Lease> result) {
     try {
-      result.complete(outcome.leaseOrThrow());
-    } catch (RuntimeException e) {
+      result.complete(waiting.outcome().join().leaseOrThrow());
+    } catch (Throwable e) {
       result.completeExceptionally(e);
     }
   }

@@ -1,6 +1,7 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.spi.Claim;
+import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
 import java.time.Duration;
@@ -12,6 +13,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A line of this service's waiters for one lock. However many wait here, the store sees one claim
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * next. I/O and waking callers are effects, which run after the monitor is left.
  */
 final class Gate implements Waiter.Place {
+  private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+
   /** A "busy" this fresh answers a waiter with no request, while others keep the claim queued. */
   private static final long FRESH = Duration.ofMillis(50).toNanos();
 
@@ -45,6 +50,9 @@ final class Gate implements Waiter.Place {
   private @Nullable Release release;
   private List<Runnable> effects = List.of();
 
+  /** Set when an {@link Error} cut a step short. A plain write needs neither memory nor stack. */
+  volatile boolean needsRepair;
+
   Gate(Target target, Gates gates) {
     this.target = target;
     this.gates = gates;
@@ -65,6 +73,15 @@ final class Gate implements Waiter.Place {
 
   /** Puts a waiter in line. Returns false if this gate takes no more, and a new one is needed. */
   boolean enter(Waiter waiter) {
+    try {
+      return addWaiter(waiter);
+    } catch (Throwable e) {
+      needsRepair = true;
+      throw e;
+    }
+  }
+
+  private boolean addWaiter(Waiter waiter) {
     List<Runnable> todo;
     boolean asksItself;
     synchronized (this) {
@@ -80,8 +97,8 @@ final class Gate implements Waiter.Place {
               && bid == null
               && grant == null
               && release == null;
-      waiters = with(waiters, waiter);
       waiter.place = this;
+      waiters = with(waiters, waiter);
       if (gates.isClosed()) {
         settle(waiter, Gates.closed(target));
       } else if (waiter.isWithdrawn()) {
@@ -94,7 +111,7 @@ final class Gate implements Waiter.Place {
       }
       todo = advance(asksItself ? OptionalLong.of(waiter.limit) : NO_CALLER);
     }
-    todo.forEach(Runnable::run);
+    runAll(todo);
     // A caller that asks by itself is usually granted by now, and so never needs a timer.
     if (asksItself && !waiter.outcome().isDone()) {
       change(() -> setTimer(waiter));
@@ -120,7 +137,7 @@ final class Gate implements Waiter.Place {
       todo = advance(held ? callerWaitsUntil : NO_CALLER);
       leaving = new Leaving(grant == itsGrant ? null : release, held);
     }
-    todo.forEach(Runnable::run);
+    runAll(todo);
     return leaving;
   }
 
@@ -183,13 +200,69 @@ final class Gate implements Waiter.Place {
     return Release.awaitQuietly(retired, Release.PATIENCE);
   }
 
-  private void change(Runnable event) {
-    List<Runnable> todo;
+  /**
+   * Puts the gate in motion again after an {@link Error}, which may have dropped a timer, a request
+   * or its answer. Waiters keep waiting and valid leases stay valid.
+   */
+  void repairIfNeeded() {
+    Grant held;
+    boolean stalled;
     synchronized (this) {
-      event.run();
-      todo = advance(NO_CALLER);
+      held = grant;
+      stalled = bid != null ? bid.isStalled() : release != null && release.isStalled();
     }
-    todo.forEach(Runnable::run);
+    // The timers do not count a suspension of the machine, so this also reports that loss sooner.
+    if (held != null && !held.isValid()) {
+      lost(held);
+    }
+    if (needsRepair || stalled) {
+      needsRepair = false;
+      change(this::restart);
+    }
+  }
+
+  private void restart() {
+    holders.removeIf(GrantLease::hasEnded);
+    for (Waiter waiter : List.copyOf(waiters)) {
+      if (waiter.isWithdrawn()) {
+        settle(waiter, waiter.cancelled());
+      } else {
+        setTimer(waiter);
+      }
+    }
+    if (bid != null) {
+      bid.stopResting();
+      startRelease(bid.claim, NO_CALLER);
+      bid = null;
+    } else if (release != null) {
+      startRelease(release.claim, NO_CALLER);
+    }
+  }
+
+  private void change(Runnable event) {
+    try {
+      List<Runnable> todo;
+      synchronized (this) {
+        event.run();
+        todo = advance(NO_CALLER);
+      }
+      runAll(todo);
+    } catch (Throwable e) {
+      needsRepair = true;
+      throw e;
+    }
+  }
+
+  /** One that fails must not keep the others from running, since they may wake other callers. */
+  private void runAll(List<Runnable> todo) {
+    for (int i = 0; i < todo.size(); i++) {
+      try {
+        todo.get(i).run();
+      } catch (Throwable e) {
+        needsRepair = true;
+        Failures.log(LOG, "A step of a lock failed, and is repaired within a second", e);
+      }
+    }
   }
 
   /** Takes the next step, and returns the effects to run outside the monitor. */
@@ -218,14 +291,20 @@ final class Gate implements Waiter.Place {
     } else if (holders.isEmpty() && held.admitsAnother()) {
       Waiter next = waiters.isEmpty() ? gates.heirOf(target) : waiters.iterator().next();
       if (next != null) {
-        waiters = with(waiters, next);
+        try {
+          waiters = with(waiters, next);
+        } catch (Throwable e) {
+          // One that came from a crowd now stands in no line.
+          next.withdrawAfter(e);
+          throw e;
+        }
         admit(next, held);
       }
     }
     if (holders.isEmpty()) {
       held.end();
-      grant = null;
       startRelease(held.claim, callerWaitsUntil);
+      grant = null;
       return;
     }
     if (!overdue.isEmpty() && held.isLive()) {
@@ -243,8 +322,13 @@ final class Gate implements Waiter.Place {
       settle(waiter, new Outcome.Lost(sponsor));
     } else {
       GrantLease lease = new GrantLease(this, held, waiter.thread);
-      holders.add(lease);
-      settle(waiter, new Outcome.Admitted(lease));
+      try {
+        holders.add(lease);
+        settle(waiter, new Outcome.Admitted(lease));
+      } catch (Throwable e) {
+        lease.abandon();
+        throw e;
+      }
     }
   }
 
@@ -276,12 +360,13 @@ final class Gate implements Waiter.Place {
       if (unwanted.isAsking()) {
         return;
       }
-      bid = null;
       unwanted.stopResting();
       if (unwanted.mayBeInStore()) {
         startRelease(unwanted.claim, NO_CALLER);
+        bid = null;
         return;
       }
+      bid = null;
       gates.directory.remove(unwanted.claim.id());
     }
     gates.retire(this);
@@ -293,13 +378,17 @@ final class Gate implements Waiter.Place {
     StoreLine.Answer won = asked.winningAnswer();
     if (won != null && won.reply() instanceof Reply.Granted granted) {
       asked.stopResting();
-      bid = null;
       grant = new Grant(asked.claim, granted, won.sentAt(), target.lifetime(), line, this::lost);
+      bid = null;
     }
     return bid == null;
   }
 
   private void answered(Bid asked, StoreLine.Answer answer) {
+    if (asked != bid) {
+      // A repair has released that claim.
+      return;
+    }
     asked.answered(answer);
     if (accept(asked)) {
       return;
@@ -340,6 +429,9 @@ final class Gate implements Waiter.Place {
   }
 
   private void setTimer(Waiter waiter) {
+    if (waiter.timer != null) {
+      waiter.timer.cancel();
+    }
     if (overdue.contains(waiter)) {
       waiter.timer = line.at(waiter.limit, () -> change(() -> giveUp(waiter)));
     } else if (waiters.contains(waiter)) {
@@ -388,13 +480,15 @@ final class Gate implements Waiter.Place {
   }
 
   private void settle(Waiter waiter, Outcome outcome) {
-    if (waiters.remove(waiter)) {
+    if (waiters.contains(waiter)) {
+      // This comes first, because it needs memory: a waiter that is out of line must be told.
+      later(() -> waiter.end(outcome));
+      waiters.remove(waiter);
       waiters = waiters.isEmpty() ? Collections.emptySet() : waiters;
       overdue.remove(waiter);
       if (waiter.timer != null) {
         waiter.timer.cancel();
       }
-      later(() -> waiter.outcome().complete(outcome));
     }
   }
 

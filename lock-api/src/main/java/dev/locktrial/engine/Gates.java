@@ -42,6 +42,17 @@ final class Gates {
    */
   Waiter enter(Target target, long since, Duration wait, @Nullable Thread thread) {
     Waiter waiter = new Waiter(target.name(), since, wait, thread);
+    try {
+      place(target, waiter);
+    } catch (Throwable e) {
+      // The caller will never see this waiter, so it must not be left with a lease.
+      waiter.withdrawAfter(e);
+      throw e;
+    }
+    return waiter;
+  }
+
+  private void place(Target target, Waiter waiter) {
     boolean entered = false;
     while (!entered) {
       if (target.sponsor() != null) {
@@ -52,7 +63,6 @@ final class Gates {
         entered = open.computeIfAbsent(target.id(), id -> new Gate(target, this)).enter(waiter);
       }
     }
-    return waiter;
   }
 
   Gate newGateAside(Target target) {
@@ -108,12 +118,22 @@ final class Gates {
     return closed;
   }
 
-  /** Ends every wait and lease, and waits for the releases for as long as the store answers. */
-  void close() {
-    closed = true;
+  void repair() {
+    all().forEach(Gate::repairIfNeeded);
+    crowds.values().forEach(Crowd::repair);
+  }
+
+  private List<Gate> all() {
     // In this order, since a gate moves only from the first to the second.
     List<Gate> all = new ArrayList<>(open.values());
     aside.values().forEach(all::addAll);
+    return all;
+  }
+
+  /** Ends every wait and lease, and waits for the releases for as long as the store answers. */
+  void close() {
+    closed = true;
+    List<Gate> all = all();
     all.forEach(Gate::shutDown);
     for (Gate gate : all) {
       if (!gate.awaitRetirement()) {

@@ -27,6 +27,7 @@ final class GrantLease implements EngineLease {
   private final long since;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile State state = State.HELD;
+  private volatile boolean abandoned;
   private @Nullable List<Runnable> listeners;
 
   GrantLease(Gate gate, Grant grant, @Nullable Thread taker) {
@@ -56,7 +57,7 @@ final class GrantLease implements EngineLease {
   @Override
   public boolean isValid() {
     // The state is read last: after a hand-off the grant stays valid, for someone else.
-    return grant.isValid() && state == State.HELD;
+    return grant.isValid() && !hasEnded();
   }
 
   @Override
@@ -85,6 +86,18 @@ final class GrantLease implements EngineLease {
    * @param onThisThread whether this thread may do the I/O
    */
   Runnable startClosing(boolean onThisThread) {
+    try {
+      StackRoom.requireToRelease();
+      return leaveGate(onThisThread);
+    } catch (Throwable e) {
+      // As abandon() does. There may be no stack left to call it.
+      abandoned = true;
+      gate.needsRepair = true;
+      throw e;
+    }
+  }
+
+  private Runnable leaveGate(boolean onThisThread) {
     if (closed.getAndSet(true)) {
       return () -> {};
     }
@@ -108,6 +121,12 @@ final class GrantLease implements EngineLease {
   }
 
   @Override
+  public void abandon() {
+    abandoned = true;
+    gate.needsRepair = true;
+  }
+
+  @Override
   public void discard() {
     giveBack();
   }
@@ -116,7 +135,12 @@ final class GrantLease implements EngineLease {
   CompletableFuture<?> giveBack() {
     closed.set(true);
     end(State.RELEASED);
-    return gate.leave(this, grant, OptionalLong.empty()).attempted();
+    try {
+      return gate.leave(this, grant, OptionalLong.empty()).attempted();
+    } catch (Throwable e) {
+      abandon();
+      throw e;
+    }
   }
 
   @Override
@@ -126,7 +150,11 @@ final class GrantLease implements EngineLease {
 
   /** Like {@link #isValid}, and safe under a monitor. */
   boolean isLive() {
-    return grant.isLive() && state == State.HELD;
+    return grant.isLive() && !hasEnded();
+  }
+
+  boolean hasEnded() {
+    return state != State.HELD || abandoned;
   }
 
   Target target() {

@@ -55,6 +55,7 @@ final class Latches {
 
   /** Repeats the request for up to a term, and returns how many arrivals are still needed. */
   private int ask(Operation operation, Target target, Claim claim) {
+    StackRoom.requireToAcquire();
     long deadline = line.now() + line.termNanos();
     try {
       for (int failures = 1; ; failures++) {
@@ -110,7 +111,7 @@ final class Latches {
       Claim arrival = nextArrival(target);
       try {
         note(ask(Operation.ARRIVE, target, arrival));
-      } catch (LockUnavailableException | LockInterruptedException e) {
+      } catch (LockUnavailableException | LockInterruptedException | Error e) {
         keepForRetry(target, arrival);
         throw e;
       }

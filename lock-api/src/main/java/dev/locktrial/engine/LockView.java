@@ -56,14 +56,15 @@ final class LockView implements Lock {
 
   private <E extends Exception> boolean enter(Waiting<E> waiting) throws E {
     List<Target> missing = holds.missing(targets);
+    EngineLease taken = null;
     if (!missing.isEmpty()) {
       Outcome outcome = waiting.await(missing);
       if (outcome instanceof Outcome.Busy) {
         return false;
       }
-      holds.add(outcome.leaseOrThrow());
+      taken = outcome.leaseOrThrow();
     }
-    holds.enter(targets);
+    holds.enter(targets, taken);
     return true;
   }
 }

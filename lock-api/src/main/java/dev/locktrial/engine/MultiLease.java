@@ -43,8 +43,15 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
   /** All releases are sent before any is waited for, so that they share a round trip. */
   @Override
   public void close() {
+    List<Runnable> endings;
+    try {
+      endings = parts.stream().map(part -> part.startClosing(false)).toList();
+    } catch (Throwable e) {
+      abandon();
+      throw e;
+    }
     LeaseLostException lost = null;
-    for (Runnable ending : parts.stream().map(part -> part.startClosing(false)).toList()) {
+    for (Runnable ending : endings) {
       try {
         ending.run();
       } catch (LeaseLostException e) {
@@ -53,6 +60,13 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
     }
     if (lost != null) {
       throw lost;
+    }
+  }
+
+  @Override
+  public void abandon() {
+    for (int i = 0; i < parts.size(); i++) {
+      parts.get(i).abandon();
     }
   }
 

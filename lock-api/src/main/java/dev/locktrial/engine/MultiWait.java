@@ -36,7 +36,7 @@ final class MultiWait implements Wait {
 
   static Wait start(Gates gates, List<Target> targets, Duration wait, @Nullable Thread thread) {
     MultiWait started = new MultiWait(gates, targets, wait, thread);
-    started.takeRest();
+    started.resume(null);
     return started;
   }
 
@@ -55,6 +55,20 @@ final class MultiWait implements Wait {
     outcome.thenAccept(Outcome::discard);
   }
 
+  /** Goes on from the answer for one name, or starts. */
+  private void resume(@Nullable Outcome answer) {
+    try {
+      if (answer == null || goesOn(answer)) {
+        takeRest();
+      }
+    } catch (Throwable e) {
+      for (int i = 0; i < taken.size(); i++) {
+        taken.get(i).abandon();
+      }
+      withdrawAfter(e);
+    }
+  }
+
   /** A loop while the answers come at once, so that many names need no deep stack. */
   private void takeRest() {
     while (true) {
@@ -70,13 +84,7 @@ final class MultiWait implements Wait {
         next.withdraw();
       }
       if (!next.outcome().isDone()) {
-        next.outcome()
-            .thenAccept(
-                answer -> {
-                  if (goesOn(answer)) {
-                    takeRest();
-                  }
-                });
+        next.outcome().thenAccept(this::resume);
         return;
       }
       if (!goesOn(next.outcome().join())) {
@@ -101,7 +109,7 @@ final class MultiWait implements Wait {
         return false;
       }
     }
-    outcome.complete(new Outcome.Admitted(new MultiLease(List.copyOf(taken))));
+    end(new Outcome.Admitted(new MultiLease(List.copyOf(taken))));
     return false;
   }
 

@@ -45,6 +45,14 @@ sealed interface Outcome {
     }
   }
 
+  /** An {@link Error} cut the wait short. */
+  record Failed(Throwable error) implements Outcome {
+    @Override
+    public EngineLease leaseOrThrow() {
+      throw new LockUnavailableException("Could not take a lock: " + error, error);
+    }
+  }
+
   /** The write lease that was to be downgraded is gone. */
   record Lost(GrantLease sponsor) implements Outcome {
     @Override

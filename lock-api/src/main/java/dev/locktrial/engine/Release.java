@@ -16,9 +16,9 @@ final class Release {
   /** How long a caller waits for a release. */
   static final long PATIENCE = Duration.ofSeconds(1).toNanos();
 
-  private final Claim claim;
+  final Claim claim;
   private final StoreLine line;
-  private final long lapsesAt;
+  private final long startedAt;
   final CompletableFuture<Void> attempted = new CompletableFuture<>();
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private volatile boolean foundMissing;
@@ -26,7 +26,7 @@ final class Release {
   Release(Claim claim, StoreLine line) {
     this.claim = claim;
     this.line = line;
-    this.lapsesAt = line.now() + line.termNanos();
+    this.startedAt = line.now();
   }
 
   /** Sends the release, and runs the callback when this first attempt ends, well or not. */
@@ -42,6 +42,11 @@ final class Release {
           attempted.complete(null);
           finishOrRetry(answer, 1);
         });
+  }
+
+  /** For a release whose first attempt has not ended: whether its answer must have been lost. */
+  boolean isStalled() {
+    return line.isLongAgo(startedAt);
   }
 
   /** Waits, until the given time at most, for the store to confirm. */
@@ -68,7 +73,9 @@ final class Release {
   }
 
   private void finishOrRetry(StoreLine.Answer answer, int attempts) {
-    if (answer.reply() instanceof Reply.Found || line.isClosed() || line.now() - lapsesAt > 0) {
+    if (answer.reply() instanceof Reply.Found
+        || line.isClosed()
+        || line.now() - startedAt > line.termNanos()) {
       done.complete(null);
       return;
     }

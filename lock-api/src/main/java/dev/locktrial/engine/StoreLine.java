@@ -63,7 +63,7 @@ final class StoreLine {
     CompletableFuture<Reply> pending;
     try {
       pending = store.send(new Request(operation, claim, deadline, callerWaitsUntil.isPresent()));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       pending = CompletableFuture.failedFuture(e);
     }
     pending.whenComplete(
@@ -73,8 +73,8 @@ final class StoreLine {
               warn(failure);
             }
             whenDone.accept(new Answer(sentAt, reply, failure));
-          } catch (RuntimeException e) {
-            LOG.error("Could not act on an answer from {}", this, e);
+          } catch (Throwable e) {
+            Failures.log(LOG, "Could not act on an answer of the lock store", e);
           }
         });
   }
@@ -84,6 +84,11 @@ final class StoreLine {
    */
   long retryTime(int failuresInARow) {
     return now() + RETRY_STEP * Math.min(RETRY_STEPS, failuresInARow - 1);
+  }
+
+  /** Whether any answer to a request of that time is long overdue, and its claim has lapsed. */
+  boolean isLongAgo(long time) {
+    return now() - time > termNanos() + 2 * timeout;
   }
 
   long now() {

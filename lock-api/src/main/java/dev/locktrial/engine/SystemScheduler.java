@@ -3,6 +3,7 @@ package dev.locktrial.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Threads;
 import java.util.concurrent.Future;
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
 final class SystemScheduler implements Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger(SystemScheduler.class);
 
+  private final ElapsedClock clock = new ElapsedClock();
   private final ScheduledThreadPoolExecutor timer;
 
   SystemScheduler(Threads threads) {
@@ -22,14 +24,19 @@ final class SystemScheduler implements Scheduler {
         new ScheduledThreadPoolExecutor(
             1, threads.named("timer"), new ThreadPoolExecutor.DiscardPolicy());
     timer.setRemoveOnCancelPolicy(true);
-    // A task that becomes the earliest wakes the timer thread. With this one always ahead of them,
-    // the renewal that each short hold schedules and cancels costs no context switch.
-    timer.scheduleWithFixedDelay(() -> {}, 1, 1, SECONDS);
+  }
+
+  /**
+   * A task that becomes the earliest wakes the timer thread. With this one always ahead of them,
+   * the renewal that each short hold schedules and cancels costs no context switch.
+   */
+  void everySecond(Runnable task) {
+    timer.scheduleWithFixedDelay(() -> run(task), 1, 1, SECONDS);
   }
 
   @Override
   public long now() {
-    return System.nanoTime();
+    return clock.now();
   }
 
   @Override
@@ -45,8 +52,8 @@ final class SystemScheduler implements Scheduler {
   private static void run(Runnable task) {
     try {
       task.run();
-    } catch (RuntimeException e) {
-      LOG.error("A timer task failed", e);
+    } catch (Throwable e) {
+      Failures.log(LOG, "A timer task failed", e);
     }
   }
 }

@@ -52,16 +52,25 @@ final class ThreadHolds {
     return target;
   }
 
-  /** Ties new leases to the calling thread, which must then {@link #enter} them. */
-  void add(EngineLease lease) {
-    lease.parts().forEach(part -> holds.put(owner(part.target().id()), new Hold(part)));
-  }
-
-  /** Counts one more entry into each of the calling thread's holds on the targets. */
-  Entry enter(List<Target> targets) {
-    Entry entry = latestEntry(targets);
-    entry.entered.forEach(hold -> hold.entries++);
-    return entry;
+  /**
+   * Counts one more entry into each of the calling thread's holds on the targets.
+   *
+   * @param taken the lease on those that were {@link #missing}, which this ties to the thread
+   */
+  Entry enter(List<Target> targets, @Nullable EngineLease taken) {
+    try {
+      if (taken != null) {
+        taken.parts().forEach(part -> holds.put(owner(part.target().id()), new Hold(part)));
+      }
+      Entry entry = latestEntry(targets);
+      entry.count(1);
+      return entry;
+    } catch (Throwable e) {
+      if (taken != null) {
+        taken.abandon();
+      }
+      throw e;
+    }
   }
 
   Entry latestEntry(List<Target> targets) {
@@ -79,10 +88,14 @@ final class ThreadHolds {
 
   private @Nullable GrantLease validLease(String id) {
     Hold hold = holds.get(owner(id));
-    if (hold != null && !hold.lease.isValid()) {
+    // An Error can leave a hold behind that has no entries. The next one replaces it.
+    if (hold == null || hold.entries == 0) {
+      return null;
+    }
+    if (!hold.lease.isValid()) {
       throw hold.lease.lost();
     }
-    return hold == null ? null : hold.lease;
+    return hold.lease;
   }
 
   private static Owner owner(String id) {
@@ -103,19 +116,40 @@ final class ThreadHolds {
 
     @Override
     public void close() {
-      List<GrantLease> ended = new ArrayList<>(entered.size());
-      for (Hold hold : entered) {
-        if (--hold.entries == 0) {
-          holds.remove(owner(hold.lease.target().id()));
-          ended.add(hold.lease);
+      count(-1);
+      try {
+        closeEnded();
+      } catch (Error e) {
+        for (int i = 0; i < entered.size(); i++) {
+          if (entered.get(i).entries == 0) {
+            entered.get(i).lease.abandon();
+          }
         }
+        throw e;
       }
-      EngineLease.of(ended).close();
       for (Hold hold : entered) {
         if (hold.entries > 0 && !hold.lease.isValid()) {
           throw hold.lease.lost();
         }
       }
+    }
+
+    /** It needs no memory, so it cannot stop halfway. */
+    private void count(int change) {
+      for (int i = 0; i < entered.size(); i++) {
+        entered.get(i).entries += change;
+      }
+    }
+
+    private void closeEnded() {
+      List<GrantLease> ended = new ArrayList<>(entered.size());
+      for (Hold hold : entered) {
+        if (hold.entries == 0) {
+          holds.remove(owner(hold.lease.target().id()));
+          ended.add(hold.lease);
+        }
+      }
+      EngineLease.of(ended).close();
     }
   }
 }

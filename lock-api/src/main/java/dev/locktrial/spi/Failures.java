@@ -4,6 +4,7 @@ import dev.locktrial.LockUnavailableException;
 import java.net.UnknownHostException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import org.slf4j.Logger;
 
 /** Puts a client library's failure into words that name its cause. */
 public final class Failures {
@@ -14,6 +15,17 @@ public final class Failures {
   /** The error for a store that cannot be used at all. */
   public static LockUnavailableException cannotConnect(LockUrl url, Throwable failure) {
     return new LockUnavailableException("Cannot use " + url + ": " + describe(failure), failure);
+  }
+
+  /**
+   * Logs what a thread has survived. Logging needs memory and stack too, so it may fail as well.
+   */
+  public static void log(Logger log, String message, Throwable failure) {
+    try {
+      log.error(message, failure);
+    } catch (Throwable alsoFailed) {
+      // The caller must go on all the same.
+    }
   }
 
   /** The messages along the chain of causes, on one line, without repeats. */

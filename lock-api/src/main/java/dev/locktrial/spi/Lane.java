@@ -10,15 +10,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Shares one blocking connection. Requests that arrive while it is in use ride the next round trip
  * together, in order. A lone caller does the I/O on its own thread, and is never delayed to fill a
- * batch. A connection that fails is dropped, and the next request dials again. Thread-safe.
+ * batch. A connection that fails, even with an {@link Error}, is dropped, and the next request
+ * dials again. Thread-safe.
  *
  * @param <C> what the wire is asked to do: a {@link Request}, or a store's own form of one
  */
 public final class Lane<C> implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Lane.class);
+
   /** Keeps one script or statement short enough not to stall the server's other clients. */
   private static final int MAX_BATCH = 256;
 
@@ -41,17 +46,26 @@ public final class Lane<C> implements AutoCloseable {
 
   private record Call<C>(C command, long deadline, CompletableFuture<Reply> reply) {}
 
+  /** Who may use the wire. */
+  private enum User {
+    NOBODY,
+    CALLER,
+    WORKER
+  }
+
   private final Dialer<C> dialer;
+  private final Scheduler scheduler;
   private final Duration timeout;
   private final ExecutorService worker;
   private final Queue<Call<C>> queue = new ArrayDeque<>();
   private @Nullable Wire<C> wire;
-  private boolean inUse;
+  private User user = User.NOBODY;
   private boolean closed;
-  private volatile @Nullable Exception lastFailure;
+  private volatile @Nullable Throwable lastFailure;
 
   public Lane(StoreContext context, Dialer<C> dialer) {
     this.dialer = dialer;
+    this.scheduler = context.scheduler();
     this.timeout = context.timeout();
     this.worker = context.threads().pool("lane", 1);
   }
@@ -70,21 +84,26 @@ public final class Lane<C> implements AutoCloseable {
         return CompletableFuture.failedFuture(closedFailure());
       }
       // Dialing takes several round trips, which the caller's deadline could not bound.
-      idle = inUse || !callerWaits ? null : wire;
+      idle = callerWaits && user == User.NOBODY && queue.isEmpty() ? wire : null;
       if (idle == null) {
         queue.add(call);
-        if (!inUse) {
-          worker.execute(this::drain);
-        }
+        startWorkerIfNeeded();
+        return call.reply();
       }
-      inUse = true;
+      user = User.CALLER;
     }
-    if (idle != null) {
-      long left = Math.max(1_000_000, deadline - System.nanoTime());
-      Runnable answer = exchange(idle, List.of(call), Duration.ofNanos(left));
-      handOn();
-      answer.run();
+    Runnable answer;
+    try {
+      long left = Math.max(1_000_000, deadline - scheduler.now());
+      answer = exchange(idle, List.of(call), Duration.ofNanos(left));
+    } finally {
+      // No call comes before the assignment, since a stack that has overflowed has no room for one.
+      synchronized (this) {
+        user = User.NOBODY;
+        startWorkerIfNeeded();
+      }
     }
+    answer.run();
     return call.reply();
   }
 
@@ -106,27 +125,36 @@ public final class Lane<C> implements AutoCloseable {
     fail(stranded, closedFailure());
   }
 
-  private synchronized void handOn() {
-    if (!restIfIdle()) {
+  /** If no thread can be started, the lane stays free, and the next request tries again. */
+  private synchronized void startWorkerIfNeeded() {
+    if (user == User.NOBODY && !queue.isEmpty()) {
       worker.execute(this::drain);
+      user = User.WORKER;
     }
   }
 
-  private synchronized boolean restIfIdle() {
-    inUse = !queue.isEmpty();
-    return !inUse;
+  /** Returns whether the worker has more to do, and else frees the lane. */
+  private synchronized boolean workerGoesOn() {
+    if (user == User.WORKER && queue.isEmpty()) {
+      user = User.NOBODY;
+    }
+    return user == User.WORKER;
   }
 
   private void drain() {
-    while (true) {
-      List<Call<C>> batch = nextBatch();
-      Runnable answer = batch.isEmpty() ? () -> {} : dialAndExchange(batch);
-      // A lone caller must find the lane free when it wakes, or it would keep paying for this
-      // thread. A crowd must find it in use, so that all of them ride the next batch.
-      boolean resting = batch.size() <= 1 && restIfIdle();
-      answer.run();
-      if (resting || restIfIdle()) {
-        return;
+    while (workerGoesOn()) {
+      try {
+        List<Call<C>> batch = nextBatch();
+        Runnable answer = batch.isEmpty() ? () -> {} : dialAndExchange(batch);
+        // A lone caller must find the lane free when it wakes, or it would keep paying for this
+        // thread. A crowd must find it in use, so that all of them ride the next batch.
+        if (batch.size() <= 1) {
+          workerGoesOn();
+        }
+        answer.run();
+      } catch (Throwable e) {
+        Failures.log(LOG, "Could not carry a batch of requests", e);
+        pause();
       }
     }
   }
@@ -134,7 +162,7 @@ public final class Lane<C> implements AutoCloseable {
   private List<Call<C>> nextBatch() {
     List<Call<C>> batch = new ArrayList<>();
     List<Call<C>> expired = new ArrayList<>();
-    long now = System.nanoTime();
+    long now = scheduler.now();
     synchronized (this) {
       while (batch.size() < MAX_BATCH && !queue.isEmpty()) {
         Call<C> call = queue.remove();
@@ -142,7 +170,7 @@ public final class Lane<C> implements AutoCloseable {
       }
     }
     if (!expired.isEmpty()) {
-      Exception cause = lastFailure;
+      Throwable cause = lastFailure;
       fail(expired, cause != null ? cause : new TimeoutException("the connection is too slow"));
     }
     return batch;
@@ -157,7 +185,7 @@ public final class Lane<C> implements AutoCloseable {
       if (open == null) {
         open = dial(timeout.compareTo(SHORTEST_DIAL) < 0 ? SHORTEST_DIAL : timeout);
       }
-    } catch (Exception e) {
+    } catch (Throwable e) {
       lastFailure = e;
       pause();
       return () -> fail(batch, e);
@@ -189,7 +217,7 @@ public final class Lane<C> implements AutoCloseable {
           batch.get(i).reply().complete(replies.get(i));
         }
       };
-    } catch (Exception e) {
+    } catch (Throwable e) {
       lastFailure = e;
       synchronized (this) {
         wire = null;
@@ -207,7 +235,7 @@ public final class Lane<C> implements AutoCloseable {
     }
   }
 
-  private void fail(List<Call<C>> calls, Exception failure) {
+  private void fail(List<Call<C>> calls, Throwable failure) {
     calls.forEach(call -> call.reply().completeExceptionally(failure));
   }
 

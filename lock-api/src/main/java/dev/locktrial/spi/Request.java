@@ -3,7 +3,7 @@ package dev.locktrial.spi;
 /**
  * One operation on one claim.
  *
- * @param deadline the {@link System#nanoTime} after which the answer is of no use
+ * @param deadline the time on the {@link Scheduler} after which the answer is of no use
  * @param callerWaits whether the sending thread has nothing else to do, so that the store may do
  *     the I/O on it, until the deadline at most
  */

@@ -2,7 +2,7 @@ package dev.locktrial.spi;
 
 /** The monotonic clock and its timer. Tasks share one thread, so they must not block. */
 public interface Scheduler {
-  /** Now, as {@link System#nanoTime} gives it. */
+  /** Now, in nanoseconds. Unlike {@link System#nanoTime}, it counts a suspension of the machine. */
   long now();
 
   /** Runs the task at the given time, or never if the service has closed. */

@@ -55,7 +55,8 @@ public final class Subscriber implements AutoCloseable {
       return busy;
     }
     synchronized (this) {
-      if (thread == null && !closed) {
+      if ((thread == null || !thread.isAlive()) && !closed) {
+        // An Error can have ended the last one, or have kept it from starting.
         thread = context.threads().named("wake-ups").newThread(this::listen);
         thread.start();
       }

@@ -68,6 +68,7 @@ public final class WatchedLane<C> implements AutoCloseable {
   private final StoreContext context;
   private final SitOut sitOut;
   private final Dialer<C> dialer;
+  private final boolean checksAddress;
   private final Duration interval;
   private final ThreadPoolExecutor watcher;
 
@@ -78,7 +79,13 @@ public final class WatchedLane<C> implements AutoCloseable {
   private volatile boolean watching;
   private volatile boolean used;
 
-  public WatchedLane(StoreContext context, SitOut sitOut, Dialer<C> dialer) {
+  /**
+   * Makes no connection yet.
+   *
+   * @param byAddress whether only its address says which server is the right one
+   */
+  public WatchedLane(StoreContext context, SitOut sitOut, boolean byAddress, Dialer<C> dialer) {
+    this.checksAddress = byAddress && !sitOut.option().isZero();
     this.context = context;
     this.sitOut = sitOut;
     this.dialer = dialer;
@@ -157,9 +164,9 @@ public final class WatchedLane<C> implements AutoCloseable {
       return;
     }
     scheduleWatch();
-    lane.send(Optional.empty(), System.nanoTime() + context.timeout().toNanos(), false);
+    lane.send(Optional.empty(), now() + context.timeout().toNanos(), false);
     Connection open = latest;
-    if (used && open != null && watcher.getQueue().isEmpty()) {
+    if (checksAddress && used && open != null && watcher.getQueue().isEmpty()) {
       used = false;
       watcher.execute(open::checkAddress);
     }
@@ -243,21 +250,19 @@ public final class WatchedLane<C> implements AutoCloseable {
     }
 
     boolean isDueForAddressCheck() {
-      return !sitOut.option().isZero() && now() - addressCheckedAt > interval.toNanos() * 3 / 2;
+      return checksAddress && now() - addressCheckedAt > interval.toNanos() * 3 / 2;
     }
 
     /** A server that takes no more connections must not cost a lease, so a failure is let pass. */
     void checkAddress() {
-      if (sitOut.option().isZero()) {
-        return;
-      }
+
       long started = now();
       try {
         if (!wire.serverAtAddress(context.timeout()).equals(wire.server())) {
           replaced = true;
         }
         addressCheckedAt = started;
-      } catch (Exception e) {
+      } catch (Throwable e) {
         LOG.debug("Could not see where {} leads: {}", context.url(), Failures.describe(e));
         addressCheckedAt = now();
       }

@@ -1,5 +1,6 @@
 package dev.locktrial.spi;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -14,9 +15,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LaneTest {
   private static final int BREAKS_THE_WIRE = -1;
+  private static final int OVERFLOWS_THE_STACK = -2;
 
   private final List<List<Integer>> batches = new CopyOnWriteArrayList<>();
   private final List<Thread> carriers = new CopyOnWriteArrayList<>();
@@ -31,7 +35,7 @@ class LaneTest {
               "0",
               Duration.ofSeconds(10),
               null,
-              null,
+              new RealTime(),
               new Threads()),
           timeout -> new EchoWire(dials.incrementAndGet()));
 
@@ -65,8 +69,32 @@ class LaneTest {
     assertThat(batches).containsExactly(List.of(BREAKS_THE_WIRE), List.of(5));
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anErrorCostsOnlyItsOwnCallAndWire(boolean onTheCallersThread) throws Exception {
+    lane.connect();
+    replies.release(2);
+
+    assertThatThrownBy(
+            () -> lane.send(OVERFLOWS_THE_STACK, later(), onTheCallersThread).get(10, SECONDS))
+        .hasCauseInstanceOf(StackOverflowError.class);
+    assertThat(lane.send(5, later(), true).get(10, SECONDS)).isEqualTo(new Reply.Granted(205));
+  }
+
   private static long later() {
     return System.nanoTime() + Duration.ofMinutes(1).toNanos();
+  }
+
+  private static final class RealTime implements Scheduler {
+    @Override
+    public long now() {
+      return System.nanoTime();
+    }
+
+    @Override
+    public Timer at(long time, Runnable task) {
+      throw new UnsupportedOperationException("A lane needs no timer");
+    }
   }
 
   /** Answers with its own number in the hundreds, and the command in the units. */
@@ -84,6 +112,9 @@ class LaneTest {
       replies.acquire();
       if (batch.contains(BREAKS_THE_WIRE)) {
         throw new IOException("reset");
+      }
+      if (batch.contains(OVERFLOWS_THE_STACK)) {
+        throw new StackOverflowError();
       }
       return batch.stream().<Reply>map(n -> new Reply.Granted(number * 100 + n)).toList();
     }

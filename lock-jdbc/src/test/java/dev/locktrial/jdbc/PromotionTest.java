@@ -71,7 +71,8 @@ class PromotionTest {
   void aCancelledWaitForASynchronousStandbyIsNotAGrant() {
     try (Cluster pair =
             Clusters.postgresWithStandby(ServerOptions.defaults().withSynchronousStandby());
-        LockService locks = ready(with(pair.url(), "sitOut=0s&options=-c%20client_min_messages%3Derror"))) {
+        LockService locks =
+            ready(with(pair.url(), "sitOut=0s&options=-c%20client_min_messages%3Derror"))) {
       pair.replication().blackHole();
       CompletableFuture<Lease> lease = locks.mutex("phone").acquireAsync(Duration.ofSeconds(3));
       JdbcTemplate admin = Sql.on(pair);

@@ -193,7 +193,7 @@ final class RedlockStore implements Store {
   }
 
   private long freshDeadline() {
-    return System.nanoTime() + context.timeout().toNanos();
+    return context.scheduler().now() + context.timeout().toNanos();
   }
 
   private static boolean isVote(Reply reply) {

@@ -44,7 +44,8 @@ final class Shard implements AutoCloseable {
     this.protections = protections;
     this.wakeUps = wakeUps;
     this.sitOut = sitOut;
-    this.lane = new WatchedLane<>(context, sitOut, this::dial);
+    // Under Sentinel or in a Cluster, a master that has been replaced loses its replicas.
+    this.lane = new WatchedLane<>(context, sitOut, topology instanceof Topology.Single, this::dial);
   }
 
   /** As {@link WatchedLane#awaitReadiness}. */
@@ -137,12 +138,9 @@ final class Shard implements AutoCloseable {
       return server;
     }
 
-    /** Under Sentinel or in a Cluster, a master that was replaced loses its replicas instead. */
     @Override
     public String serverAtAddress(Duration timeout) throws IOException {
-      if (!(topology instanceof Topology.Single)) {
-        return server;
-      }
+
       try (RedisConnection other =
           RedisConnection.open(connection.address, topology.access(), timeout)) {
         return ServerCheck.serverId(other, Info.of(other));

@@ -255,4 +255,34 @@ public abstract class LockContract {
       virtual.shutdownNow();
     }
   }
+
+  @Scenario
+  protected void callersThatOverflowTheirStackAtAnyDepthCostNoLockAndNoOtherLease()
+      throws InterruptedException {
+    try (LockService locks = service();
+        Lease bystander = take(locks, newName())) {
+      DistributedLock lock = locks.mutex(newName());
+      AtomicInteger successesLeft = new AtomicInteger(50);
+      Thread caller =
+          new Thread(null, () -> lockOnTheWayUp(lock, successesLeft), "test-caller", 256 * 1024);
+      caller.start();
+      caller.join();
+
+      assertThat(successesLeft).hasValue(0);
+      lock.acquire(TERM).close();
+      assertThat(bystander.isValid()).isTrue();
+    }
+  }
+
+  private static void lockOnTheWayUp(DistributedLock lock, AtomicInteger successesLeft) {
+    try {
+      lockOnTheWayUp(lock, successesLeft);
+    } catch (StackOverflowError tooDeep) {
+      // The next attempt is made here, with one frame more room.
+    }
+    if (successesLeft.get() > 0) {
+      lock.withLock(TERM, Lease::isValid);
+      successesLeft.decrementAndGet();
+    }
+  }
 }
