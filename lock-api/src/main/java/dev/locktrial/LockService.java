@@ -96,6 +96,18 @@ public interface LockService extends AutoCloseable {
   @Override
   void close();
 
+  /**
+   * Closes the service without taking a lock from code that still runs under it. It grants nothing
+   * more, goes on renewing the open leases, and closes after the last one. It does not wait for
+   * that.
+   *
+   * <p>A lease that the calling thread took with {@code acquire} or {@code tryAcquire} does not
+   * keep the service open, since nobody else would close it.
+   */
+  default void closeWhenIdle() {
+    close();
+  }
+
   /** Collects options for a service. Not thread-safe. */
   final class Builder {
     private final String url;

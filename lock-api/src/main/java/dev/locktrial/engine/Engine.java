@@ -23,11 +23,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The one {@link LockService}: it puts a backend's store under the shared rules. */
 public final class Engine implements LockService {
+  private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+  private static final Duration IDLE_POLL = Duration.ofMillis(50);
   private static final Duration SHORTEST_TERM = Duration.ofMillis(100);
   private static final Duration LONGEST_TERM = Duration.ofHours(24);
   private static final Duration THREAD_PATIENCE = Duration.ofSeconds(3);
@@ -170,6 +176,27 @@ public final class Engine implements LockService {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  @Override
+  public void closeWhenIdle() {
+    gates.admitNoMore();
+    Thread caller = Thread.currentThread();
+    Predicate<GrantLease> inUse =
+        lease -> !caller.equals(lease.taker) || holds.isTiedTo(caller, lease);
+    if (!gates.hasHolder(inUse)) {
+      close();
+      return;
+    }
+    LOG.warn("{} stays open until its last lease is closed, or the process ends", this);
+    Runnable closeAfterLast =
+        () -> {
+          while (gates.hasHolder(inUse)) {
+            LockSupport.parkNanos(IDLE_POLL.toNanos());
+          }
+          close();
+        };
+    threads.named("closing").newThread(closeAfterLast).start();
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -141,8 +142,8 @@ final class Gate implements Waiter.Place {
     return leaving;
   }
 
-  synchronized boolean hasAdmitted(Thread thread) {
-    return holders.stream().anyMatch(holder -> thread.equals(holder.taker));
+  synchronized boolean hasHolder(Predicate<GrantLease> kind) {
+    return holders.stream().anyMatch(kind);
   }
 
   synchronized boolean foundBusyRecently() {

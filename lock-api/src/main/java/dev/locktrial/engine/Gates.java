@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +108,7 @@ final class Gates {
             Stream.of(name.key(), Target.read(name).id(), Target.lonePermit(name).id())
                 .flatMap(id -> Stream.ofNullable(open.get(id))),
             aside.getOrDefault(name.key(), Set.of()).stream())
-        .anyMatch(gate -> gate.hasAdmitted(Thread.currentThread()));
+        .anyMatch(gate -> gate.hasHolder(lease -> Thread.currentThread().equals(lease.taker)));
   }
 
   static Outcome closed(Target target) {
@@ -116,6 +117,15 @@ final class Gates {
 
   boolean isClosed() {
     return closed;
+  }
+
+  /** A waiter whose turn comes from now on is told that the service is closed. */
+  void admitNoMore() {
+    closed = true;
+  }
+
+  boolean hasHolder(Predicate<GrantLease> kind) {
+    return all().stream().anyMatch(gate -> gate.hasHolder(kind));
   }
 
   void repair() {
@@ -132,7 +142,7 @@ final class Gates {
 
   /** Ends every wait and lease, and waits for the releases for as long as the store answers. */
   void close() {
-    closed = true;
+    admitNoMore();
     List<Gate> all = all();
     all.forEach(Gate::shutDown);
     for (Gate gate : all) {

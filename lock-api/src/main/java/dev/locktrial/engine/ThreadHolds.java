@@ -73,6 +73,10 @@ final class ThreadHolds {
     }
   }
 
+  boolean isTiedTo(Thread thread, GrantLease lease) {
+    return holds.containsKey(new Owner(thread, lease.target().id()));
+  }
+
   Entry latestEntry(List<Target> targets) {
     List<Hold> entered = new ArrayList<>(targets.size());
     for (Target target : targets) {

@@ -173,15 +173,17 @@ public final class WatchedLane<C> implements AutoCloseable {
   }
 
   private Connection dial(Duration timeout) throws Exception {
-    Connection previous = latest;
+    // The check-in's own way to the server would make the last answer look more recent than it was.
+    // This allows for that, within the twentieth of a term by which a lease ends early.
+    Duration transit = context.term().dividedBy(40);
     Connection next = new Connection(dialer.dial(timeout));
     boolean ready = false;
     try {
       if (watching) {
-        boolean moved = previous != null && !previous.wire.server().equals(next.wire.server());
         next.checkIn(
-            Optional.ofNullable(moved ? previous : null)
-                .map(old -> Duration.ofNanos(now() - old.answeredAt)),
+            Optional.ofNullable(latest)
+                .filter(previous -> !previous.wire.server().equals(next.wire.server()))
+                .map(previous -> Duration.ofNanos(now() - previous.answeredAt).plus(transit)),
             timeout);
       }
       latest = next;

@@ -83,7 +83,7 @@ class ErrorTest {
       }
       // Another count is refused for as long as any permit is held.
       passSeconds(engine, 30);
-      assertThat(engine.semaphore("a", 1).tryAcquire(Duration.ZERO)).isPresent();
+      engine.semaphore("a", 1).acquire(Duration.ZERO).close();
       return met;
     }
   }

@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
  * the calling thread, so that the method runs with its transaction and security context.
  */
 final class FutureHolder implements LockedMethod.Holder {
+  private final ServiceShutdown shutdown;
+
+  FutureHolder(ServiceShutdown shutdown) {
+    this.shutdown = shutdown;
+  }
+
   @Override
   public Object call(DistributedLock lock, Duration wait, MethodInvocation invocation)
       throws Exception {
@@ -28,6 +34,7 @@ final class FutureHolder implements LockedMethod.Holder {
     } catch (LockException e) {
       return CompletableFuture.failedFuture(e);
     }
+    shutdown.runningFutures.incrementAndGet();
     SharedLease held = new SharedLease(lease);
     if (OuterTransaction.isActive() && held.retain()) {
       OuterTransaction.keep(held.call, held::release);
@@ -63,7 +70,7 @@ final class FutureHolder implements LockedMethod.Holder {
   }
 
   /** Gives the work's failure or, if it had none, that of the release. */
-  private static @Nullable Throwable afterRelease(SharedLease held, @Nullable Throwable failure) {
+  private @Nullable Throwable afterRelease(SharedLease held, @Nullable Throwable failure) {
     try {
       held.release();
     } catch (RuntimeException e) {
@@ -74,6 +81,8 @@ final class FutureHolder implements LockedMethod.Holder {
         return e;
       }
       failure.addSuppressed(e);
+    } finally {
+      shutdown.runningFutures.decrementAndGet();
     }
     return failure;
   }

@@ -73,7 +73,7 @@ final class LockedMethod {
           Optional.of(locked.lifetime())
               .filter(text -> !text.isEmpty())
               .map(text -> duration(text, beans));
-      holder = holderFor(method);
+      holder = holderFor(method, beans);
     } catch (IllegalArgumentException e) {
       throw unusable(e);
     }
@@ -148,7 +148,7 @@ final class LockedMethod {
     return duration;
   }
 
-  private static Holder holderFor(Method method) {
+  private static Holder holderFor(Method method, ConfigurableListableBeanFactory beans) {
     Class<?> type = method.getReturnType();
     if (KotlinDetector.isSuspendingFunction(method)) {
       throw new IllegalArgumentException(
@@ -159,7 +159,7 @@ final class LockedMethod {
         throw new IllegalArgumentException(
             "return a CompletableFuture, a CompletionStage or a Future");
       }
-      return new FutureHolder();
+      return new FutureHolder(beans.getBean(ServiceShutdown.class));
     }
     ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type);
     if (adapter == null && !Flow.Publisher.class.isAssignableFrom(type)) {

@@ -1,11 +1,12 @@
 package dev.locktrial.spring;
 
 import dev.locktrial.LockService;
-import dev.locktrial.engine.Engine;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.beans.factory.support.MergedBeanDefinitionPostProcessor;
@@ -20,19 +21,21 @@ import org.springframework.core.PriorityOrdered;
  */
 final class ServiceShutdown
     implements MergedBeanDefinitionPostProcessor, PriorityOrdered, DisposableBean {
+  /** The {@link Locked} methods whose futures have yet to complete. */
+  final AtomicInteger runningFutures = new AtomicInteger();
+
   private final Set<String> names = ConcurrentHashMap.newKeySet();
-  private final List<OpenLeases> services = new CopyOnWriteArrayList<>();
+  private final List<LockService> services = new CopyOnWriteArrayList<>();
 
   @Override
   public int getOrder() {
     return LOWEST_PRECEDENCE;
   }
 
-  /** An application's own class is left alone, because others may inject it by that class. */
   @Override
   public void postProcessMergedBeanDefinition(RootBeanDefinition bean, Class<?> type, String name) {
     String destroy = bean.getDestroyMethodName();
-    if ((type == Engine.class || type == TrackedService.class)
+    if (LockService.class.isAssignableFrom(type)
         && bean.isSingleton()
         && (destroy == null
             || destroy.equals("close")
@@ -44,16 +47,17 @@ final class ServiceShutdown
 
   @Override
   public Object postProcessBeforeInitialization(Object bean, String name) {
-    if (bean instanceof Engine service && names.contains(name)) {
-      OpenLeases open = new OpenLeases(service);
-      services.add(open);
-      return new TrackedService(service, open);
+    if (bean instanceof LockService service && names.contains(name)) {
+      services.add(service);
     }
     return bean;
   }
 
   @Override
   public void destroy() {
-    services.forEach(OpenLeases::closeServiceAfterLast);
+    // A service does not wait for the calling thread's own leases, which may be those of the
+    // futures.
+    Executor caller = runningFutures.get() == 0 ? Runnable::run : SharedLease.RELEASES;
+    services.forEach(service -> caller.execute(service::closeWhenIdle));
   }
 }

@@ -20,9 +20,6 @@ final class SharedLease {
 
   SharedLease(Lease lease) {
     this.call = new LockedCall(lease);
-    if (lease instanceof TrackedLease tracked) {
-      tracked.handOver();
-    }
   }
 
   /** Adds a user, unless the lease has been closed. */

@@ -274,6 +274,7 @@ public abstract class LockContract {
     }
   }
 
+  @SuppressWarnings("InfiniteRecursion") // It is meant to overflow the stack.
   private static void lockOnTheWayUp(DistributedLock lock, AtomicInteger successesLeft) {
     try {
       lockOnTheWayUp(lock, successesLeft);
