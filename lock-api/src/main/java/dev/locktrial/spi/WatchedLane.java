@@ -53,14 +53,15 @@ public final class WatchedLane<C> implements AutoCloseable {
   /**
    * What a server says of itself and its clients.
    *
-   * @param shortestSitOut among those that are on; zero if none is
+   * @param longestShortSitOut the longest that is shorter than this service's lease, or zero. Its
+   *     clients check in least often, and so are the last to learn of that lease.
    * @param firstSitOut what is left of a sit-out that began because the server had no state
    */
-  public record CheckIn(Duration longestLease, Duration shortestSitOut, Duration firstSitOut) {
-    public static CheckIn ofMillis(long longestLease, long shortestSitOut, long firstSitOut) {
+  public record CheckIn(Duration longestLease, Duration longestShortSitOut, Duration firstSitOut) {
+    public static CheckIn ofMillis(long longestLease, long longestShortSitOut, long firstSitOut) {
       return new CheckIn(
           Duration.ofMillis(longestLease),
-          Duration.ofMillis(shortestSitOut),
+          Duration.ofMillis(longestShortSitOut),
           Duration.ofMillis(firstSitOut));
     }
   }
@@ -117,8 +118,8 @@ public final class WatchedLane<C> implements AutoCloseable {
         reports.stream().map(CheckIn::firstSitOut).sorted().toList().get(needed - 1));
 
     reports.stream()
-        .map(CheckIn::shortestSitOut)
-        .filter(theirs -> !theirs.isZero() && theirs.compareTo(any.context.term()) < 0)
+        .map(CheckIn::longestShortSitOut)
+        .filter(theirs -> !theirs.isZero())
         .max(Duration::compareTo)
         .map(theirs -> intervalFor(theirs).multipliedBy(5).dividedBy(4))
         .ifPresent(any.sitOut::awaitOtherClients);
@@ -257,7 +258,6 @@ public final class WatchedLane<C> implements AutoCloseable {
 
     /** A server that takes no more connections must not cost a lease, so a failure is let pass. */
     void checkAddress() {
-
       long started = now();
       try {
         if (!wire.serverAtAddress(context.timeout()).equals(wire.server())) {

@@ -16,6 +16,9 @@ final class LeaseSchema {
   /** Each has a file with its changes to the tables. The routines are written anew after those. */
   static final int REVISION = 2;
 
+  /** A query for a number that the entry point also returns with each batch. */
+  static final String SERVER = file("server");
+
   private static final int FORMAT = 1;
   private static final String INSUFFICIENT_PRIVILEGE = "42501";
   private static final Set<String> MISSING_SCHEMA_OR_FUNCTION = Set.of("3F000", "42883");
@@ -102,6 +105,7 @@ final class LeaseSchema {
         file("install")
             .replace("${installed}", file("installed").indent(4))
             .replace("${steps}", steps)
+            .replace("${server}", SERVER.indent(4))
             .replace("${grants}", file("grants").indent(4))
             .replace("${revision}", Integer.toString(REVISION)));
   }

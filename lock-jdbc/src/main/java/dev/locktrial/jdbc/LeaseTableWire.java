@@ -20,9 +20,6 @@ import java.util.function.LongSupplier;
 
 /** Runs each batch as one call of the stored procedure, and so as one commit. */
 final class LeaseTableWire implements WatchedLane.Wire<Request> {
-  private static final String SERVER =
-      "select extract(epoch from pg_postmaster_start_time()) || ' ' || oid from pg_catalog.pg_database where datname = current_database()";
-
   private final Database database;
   private final Session session;
   private final StoreContext context;
@@ -96,6 +93,9 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
   public CheckIn checkIn(Duration keep, Optional<Duration> lastElsewhere, Duration timeout)
       throws SQLException {
     session.setTimeout(timeout);
+    if (session.isBehindPooler()) {
+      requireSameServer(serverOf(session));
+    }
     return session.query(
         checkIn,
         (row, n) -> CheckIn.ofMillis(row.getLong(1), row.getLong(2), row.getLong(3)),
@@ -112,10 +112,17 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
   }
 
   private static String serverOf(Session session) throws SQLException {
-    return session.query(SERVER, (row, n) -> row.getString(1));
+    return session.query(LeaseSchema.SERVER, (row, n) -> row.getString(1));
   }
 
-  private static List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
+  /** A pooler can change servers under an open connection. */
+  private void requireSameServer(String answering) throws SQLException {
+    if (!answering.equals(server)) {
+      throw new SQLException("the connection now leads to another server");
+    }
+  }
+
+  private List<Reply> replies(List<Request> batch, ResultSet row) throws SQLException {
     Duration sitOut = Duration.ofMillis(row.getLong(1));
     List<Reply> replies = new ArrayList<>(batch.size());
     Array array = row.getArray(2);
@@ -123,6 +130,7 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
     if (results.length <= batch.size() || results[batch.size()] < LeaseSchema.REVISION) {
       throw new SQLException("the schema has been put back to an earlier revision");
     }
+    requireSameServer(results[batch.size() + 1].toString());
     for (Request request : batch) {
       long result = results[replies.size()];
       replies.add(

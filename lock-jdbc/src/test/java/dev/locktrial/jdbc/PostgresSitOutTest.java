@@ -6,6 +6,7 @@ import static dev.locktrial.testkit.contract.Locks.queue;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.result;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.testkit.contract.Locks.tokenOf;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +15,7 @@ import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.PgBouncer;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
@@ -22,7 +24,9 @@ import dev.locktrial.testkit.contract.Succession;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class PostgresSitOutTest extends SitOutContract {
   private static final String OPTIONS = "lease=3s&sitOut=3s";
@@ -131,6 +135,71 @@ class PostgresSitOutTest extends SitOutContract {
 
         assertThat(Succession.of(lease, "phone", with(replica.url(), OPTIONS)))
             .isEqualTo(Succession.ORDERLY);
+      }
+    }
+  }
+
+  @Scenario
+  void aLongLeaseWaitsForTheSlowestServiceWhoseSitOutIsShorter() {
+    try (Cluster replacement = startCluster();
+        Cluster first = startCluster();
+        Route holderRoute = first.openRoute();
+        Route rivalRoute = first.openRoute()) {
+      // A missing schema would delay the rival by a second.
+      LockService.connect(with(replacement.url(), "lease=500ms&sitOut=0s")).close();
+      ready(with(first.url(), "lease=500ms&sitOut=4s")).close();
+      try (LockService quick = ready(with(first.url(), "lease=500ms&sitOut=500ms"));
+          LockService rival = ready(with(rivalRoute.url(), "lease=500ms&sitOut=3s"));
+          LockService holder = ready(with(holderRoute.url(), "lease=4s&sitOut=4s"))) {
+        Lease lease = take(holder, "phone");
+        assertThat(isFree(quick, "phone")).isFalse();
+        holderRoute.cut();
+        first.moveRoutesTo(replacement);
+
+        assertThat(Succession.of(lease, "phone", rival)).isEqualTo(Succession.ORDERLY);
+      }
+    }
+  }
+
+  /** A restore of data alone sets the sequence last, which can be long after it loaded the rows. */
+  @Scenario
+  void tokensStillRiseAfterTheSequenceAloneIsSetBack() {
+    try (Cluster postgres = startCluster();
+        LockService locks = ready(with(postgres.url(), "lease=1s&sitOut=1s"))) {
+      JdbcTemplate admin = Sql.on(postgres);
+      admin.execute(DUMP);
+      IntStream.range(0, 20).forEach(n -> take(locks, "phone").close());
+      admin.execute("insert into locktrial.locktrial_epoch table dumped_epoch");
+      long before = tokenOf(take(locks, "phone"));
+      admin.execute(
+          "select setval('locktrial.locktrial_sequence', last_value) from dumped_sequence");
+
+      assertThat(tokenOf(take(locks, "phone"))).isGreaterThan(before);
+    }
+  }
+
+  @Scenario
+  @EnabledIf("dev.locktrial.testkit.PgBouncer#isInstalled")
+  void aServiceThatAPoolerMovesToADatabaseThatWasUsedBeforeMakesItSitOut() {
+    try (Cluster postgres = startCluster();
+        Route route = postgres.openRoute();
+        PgBouncer pooler = PgBouncer.inTransactionMode(postgres)) {
+      JdbcTemplate admin =
+          new JdbcTemplate(
+              new DriverManagerDataSource(postgres.url().replace("/postgres?", "/template1?")));
+      admin.execute("create database spare template template0");
+      LockService.connect(
+              with(postgres.url().replace("/postgres?", "/spare?"), "lease=3s&sitOut=0s"))
+          .close();
+      try (LockService holder = ready(with(route.url(), OPTIONS));
+          LockService rival = ready(with(pooler.url(), OPTIONS))) {
+        Lease lease = take(holder, "phone");
+        route.cut();
+        // The pooler loses its own connections, and keeps those of its clients.
+        admin.execute("drop database postgres with (force)");
+        admin.execute("alter database spare rename to postgres");
+
+        assertThat(Succession.of(lease, "phone", rival)).isEqualTo(Succession.ORDERLY);
       }
     }
   }

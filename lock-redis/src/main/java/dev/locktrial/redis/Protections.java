@@ -51,8 +51,9 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
       open.addAll(Set.of(Hazard.RESTART, Hazard.REPLACEMENT, Hazard.RESTORE));
     } else if (!noticesRestores) {
       LOG.warn(
-          "Redis forbids OBJECT ENCODING, so a backup that is restored key by key into the running"
-              + " server can give two holders. Allow it with: ACL SETUSER <user> +object");
+          "Redis does not show a small hash as compact, so a backup that is restored key by key into"
+              + " the running server can give two holders. Allow OBJECT ENCODING (ACL SETUSER <user>"
+              + " +object), and do not lower hash-max-listpack-entries or hash-max-listpack-value");
       open.add(Hazard.RESTORE);
     }
     if (allowEviction) {

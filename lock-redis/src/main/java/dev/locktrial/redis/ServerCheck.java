@@ -1,6 +1,7 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.spi.Address;
+import dev.locktrial.spi.Resources;
 import java.io.IOException;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -15,6 +16,9 @@ final class ServerCheck {
       super(message);
     }
   }
+
+  private static final String SHOWS_COMPACT_HASHES =
+      Resources.text(ServerCheck.class, "shows-compact-hashes.lua");
 
   private ServerCheck() {}
 
@@ -41,11 +45,12 @@ final class ServerCheck {
     return info.text().isEmpty() ? connection.address.toString() : info.field("run_id");
   }
 
-  /** The lock script needs {@code OBJECT ENCODING} to notice keys that were restored in place. */
-  static boolean showsEncodings(RedisConnection connection, String key) {
+  /** Without that, the lock script cannot notice keys that were restored in place. */
+  static boolean showsCompactHashes(RedisConnection connection, String unusedKey) {
     try {
-      connection.call(Protocol.Command.OBJECT, "ENCODING", key);
-      return true;
+      return connection
+          .call(Protocol.Command.EVAL, SHOWS_COMPACT_HASHES, "1", unusedKey)
+          .equals(1L);
     } catch (JedisDataException denied) {
       return false;
     }

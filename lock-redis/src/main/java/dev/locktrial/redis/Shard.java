@@ -103,7 +103,7 @@ final class Shard implements AutoCloseable {
               master.replicas(),
               millis -> clockOffset = OptionalLong.of(millis - localMillis()));
       script.prepare();
-      noticesRestores = ServerCheck.showsEncodings(connection, keys.state());
+      noticesRestores = ServerCheck.showsCompactHashes(connection, keys.state() + ":probe");
       // Whatever broke the last connection may have silenced the subscriber too.
       wakeUps.reconnect();
       return new MasterWire(connection, script, serverId);
@@ -140,7 +140,6 @@ final class Shard implements AutoCloseable {
 
     @Override
     public String serverAtAddress(Duration timeout) throws IOException {
-
       try (RedisConnection other =
           RedisConnection.open(connection.address, topology.access(), timeout)) {
         return ServerCheck.serverId(other, Info.of(other));

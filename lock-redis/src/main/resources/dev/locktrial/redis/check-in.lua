@@ -4,7 +4,8 @@
 -- ARGV     in milliseconds: the client's lease and sit-out, how long to keep the record, and how
 --          long ago another server last answered it, or -1
 --
--- Returns {the longest lease, the shortest sit-out that is on, 1 if the epoch began with no state}.
+-- Returns {the longest lease, the longest sit-out that is shorter than this client's lease, 1 if the
+-- epoch began with no state}.
 local state = KEYS[1]
 local lease, sit_out, keep, last_elsewhere = ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
 
@@ -20,17 +21,17 @@ end
 -- A server that is out of memory refuses this, and must still take releases.
 redis.pcall('HSET', state, 'client ' .. lease .. ' ' .. sit_out, string.format('%d', now + keep))
 
-local longest, shortest = 0, 0
+local longest_lease, longest_short_sit_out = 0, 0
 local fields = redis.call('HGETALL', state)
 for i = 1, #fields, 2 do
   local its_lease, its_sit_out = string.match(fields[i], '^client (%d+) (%d+)$')
   if its_lease and tonumber(fields[i + 1]) <= now then
     redis.call('HDEL', state, fields[i])
   elseif its_lease then
-    longest = math.max(longest, its_lease)
-    if its_sit_out ~= '0' and (shortest == 0 or tonumber(its_sit_out) < shortest) then
-      shortest = tonumber(its_sit_out)
+    longest_lease = math.max(longest_lease, its_lease)
+    if tonumber(its_sit_out) < tonumber(lease) then
+      longest_short_sit_out = math.max(longest_short_sit_out, its_sit_out)
     end
   end
 end
-return {longest, shortest, redis.call('HGET', state, 'began_empty') == '1' and 1 or 0}
+return {longest_lease, longest_short_sit_out, redis.call('HGET', state, 'began_empty') == '1' and 1 or 0}

@@ -14,6 +14,7 @@ import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.Route;
+import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.SitOutContract;
 import dev.locktrial.testkit.contract.Succession;
@@ -95,6 +96,35 @@ class RedisSitOutTest extends SitOutContract {
         assertThat(restricted.guarantees().exclusiveThrough())
             .contains(Hazard.REPLACEMENT)
             .doesNotContain(Hazard.RESTORE);
+      }
+    }
+  }
+
+  @Scenario
+  void soDoesAServerWhoseSettingsKeepTheStateFromBeingCompact() {
+    try (Cluster redis =
+            Clusters.redis(ServerOptions.defaults().withSetting("hash-max-ziplist-value", "32"));
+        LockService locks = ready(with(redis.url(), "lease=500ms&sitOut=500ms"))) {
+      assertThat(locks.guarantees().exclusiveThrough()).doesNotContain(Hazard.RESTORE);
+    }
+  }
+
+  @Scenario
+  void aLongLeaseWaitsForTheSlowestServiceWhoseSitOutIsShorter() {
+    try (Cluster replacement = startCluster();
+        Cluster first = startCluster();
+        Route holderRoute = first.openRoute();
+        Route rivalRoute = first.openRoute()) {
+      ready(with(first.url(), "lease=500ms&sitOut=4s")).close();
+      try (LockService quick = ready(with(first.url(), "lease=500ms&sitOut=500ms"));
+          LockService rival = ready(with(rivalRoute.url(), "lease=500ms&sitOut=3s"));
+          LockService holder = ready(with(holderRoute.url(), "lease=4s&sitOut=4s"))) {
+        Lease lease = take(holder, "phone");
+        assertThat(isFree(quick, "phone")).isFalse();
+        holderRoute.cut();
+        first.moveRoutesTo(replacement);
+
+        assertThat(Succession.of(lease, "phone", rival)).isEqualTo(Succession.ORDERLY);
       }
     }
   }

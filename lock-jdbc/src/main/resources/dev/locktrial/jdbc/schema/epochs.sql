@@ -6,6 +6,7 @@
 --   a restart, as from a copy of the data folder      the server's start time differs
 --   a copied database, a new or truncated table       the table's file differs
 --   rows loaded from a dump                           another transaction wrote the row, or there are two
+--   a sequence set from a dump, after the rows        it is behind the number that the epoch drew first
 
 create or replace function ${schema}.locktrial_run() returns text language sql stable as $$
   select extract(epoch from pg_postmaster_start_time())::text || ' '
@@ -14,17 +15,16 @@ $$;
 
 -- Returns the epoch. It begins a new one if there is none, or if that began before the given time.
 create or replace function ${schema}.locktrial_current_epoch(
-  not_before timestamptz, out began timestamptz, out base bigint)
+  not_before timestamptz, out began timestamptz, out base bigint, out drawn bigint)
 language plpgsql as $$
-declare
-  drawn bigint;
 begin
   -- Nobody can now truncate or replace the table between this look at its file and the commit.
   lock table ${schema}.locktrial_claim in row exclusive mode;
   for attempt in 1 .. 2 loop
-    select min(since), min(token_base) into began, base from ${schema}.locktrial_epoch
+    select min(since), min(token_base), min(first_drawn) into began, base, drawn from ${schema}.locktrial_epoch
     having count(*) = 1
-       and bool_and(xmin = written_by and run = ${schema}.locktrial_run() and since >= not_before);
+       and bool_and(xmin = written_by and run = ${schema}.locktrial_run() and since >= not_before
+                    and first_drawn <= pg_sequence_last_value('${schema}.locktrial_sequence'));
     if found then
       return;
     end if;
@@ -45,8 +45,8 @@ begin
     (select max(token_base) from ${schema}.locktrial_epoch),
     (select max(epoch) from ${schema}.locktrial_client));
   delete from ${schema}.locktrial_epoch where true;
-  insert into ${schema}.locktrial_epoch (since, token_base, run, written_by, began_empty)
-  values (began, base, ${schema}.locktrial_run(), (txid_current() % 4294967296)::text::xid,
+  insert into ${schema}.locktrial_epoch (since, token_base, first_drawn, run, written_by, began_empty)
+  values (began, base, drawn, ${schema}.locktrial_run(), (txid_current() % 4294967296)::text::xid,
           not exists (select from ${schema}.locktrial_client));
   with earlier as (delete from ${schema}.locktrial_client where true returning *)
   insert into ${schema}.locktrial_client
@@ -57,7 +57,7 @@ end $$;
 -- client, last_elsewhere_ms says how long ago, and otherwise it is -1.
 create or replace procedure ${schema}.locktrial_check_in(
   own_lease_ms bigint, own_sit_out_ms bigint, keep_ms bigint, last_elsewhere_ms bigint, patience_ms bigint,
-  inout longest_lease_ms bigint, inout shortest_sit_out_ms bigint, inout first_sit_out_ms bigint)
+  inout longest_lease_ms bigint, inout longest_short_sit_out_ms bigint, inout first_sit_out_ms bigint)
 language plpgsql as $$
 declare
   present record;
@@ -87,8 +87,8 @@ begin
   values (present.base, own_lease_ms, own_sit_out_ms, moment + keep_ms * interval '1 ms')
   on conflict (epoch, lease_ms, sit_out_ms) do update set expires_at = excluded.expires_at;
 
-  select max(lease_ms), min(nullif(sit_out_ms, 0)) into longest_lease_ms, shortest_sit_out_ms
-  from ${schema}.locktrial_client;
+  select max(lease_ms), max(sit_out_ms) filter (where sit_out_ms < own_lease_ms)
+  into longest_lease_ms, longest_short_sit_out_ms from ${schema}.locktrial_client;
   select greatest(0, own_sit_out_ms + ceil(extract(epoch from since - clock_timestamp()) * 1000))
   into first_sit_out_ms from ${schema}.locktrial_epoch where began_empty;
   commit;

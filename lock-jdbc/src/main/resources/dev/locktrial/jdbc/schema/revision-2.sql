@@ -1,6 +1,7 @@
 -- With no key, a dump that is loaded over the live row adds a second one, which ends the epoch.
 alter table ${schema}.locktrial_epoch
   drop constraint if exists locktrial_epoch_pkey,
+  add column if not exists first_drawn bigint,
   add column if not exists run text,
   add column if not exists written_by xid,
   add column if not exists began_empty boolean;

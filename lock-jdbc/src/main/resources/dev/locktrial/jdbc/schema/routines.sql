@@ -234,6 +234,10 @@ begin
     end loop;
   end if;
 
+  if pg_sequence_last_value('${schema}.locktrial_sequence') < epoch.drawn then
+    raise 'the sequence was set back during this batch, as by a restore';
+  end if;
+
   -- Clears what crashed clients left on names that nobody asks for again, and old latches.
   if cardinality(verbs) = 0 or random() < 0.002 then
     delete from ${schema}.locktrial_claim where ctid = any (array(
@@ -274,7 +278,9 @@ begin
   if verbs <@ '{QUEUE,TRY}' and 0 >= all (results) then
     ignored := set_config('synchronous_commit', 'off', true);
   end if;
-  -- A client that finds no revision here knows that an earlier schema has been restored.
-  results := results || ${revision}::bigint;
+  -- A client that finds no revision here knows that an earlier schema has been restored. One that
+  -- finds another server knows that a pooler has moved it.
+  results := results || ${revision}::bigint || (
+${server}  );
   commit;
 end $$;
