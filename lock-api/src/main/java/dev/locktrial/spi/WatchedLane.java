@@ -6,7 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,13 +26,15 @@ import org.slf4j.LoggerFactory;
 public final class WatchedLane<C> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WatchedLane.class);
 
-  /** One connection. {@link #serverAtAddress} may be called while another method runs. */
+  /** One connection. {@link #isReplaced} may be called while another method runs. */
   public interface Wire<C> extends Lane.Wire<C> {
     /** Tells this run of this server from any other. */
     String server();
 
-    /** The same for the server that a new connection reaches. */
-    String serverAtAddress(Duration timeout) throws Exception;
+    /**
+     * Finds out, on a new connection, whether the URL's address now leads away from this server.
+     */
+    boolean isReplaced(Duration timeout) throws Exception;
 
     /**
      * Records this service's term and {@link SitOut#option}.
@@ -56,42 +59,61 @@ public final class WatchedLane<C> implements AutoCloseable {
    * @param longestShortSitOut the longest that is shorter than this service's lease, or zero. Its
    *     clients check in least often, and so are the last to learn of that lease.
    * @param firstSitOut what is left of a sit-out that began because the server had no state
+   * @param deposed whether it cannot grant because another server may have taken over from it
    */
-  public record CheckIn(Duration longestLease, Duration longestShortSitOut, Duration firstSitOut) {
-    public static CheckIn ofMillis(long longestLease, long longestShortSitOut, long firstSitOut) {
+  public record CheckIn(
+      Duration longestLease, Duration longestShortSitOut, Duration firstSitOut, boolean deposed) {
+    public static CheckIn ofMillis(
+        long longestLease, long longestShortSitOut, long firstSitOut, boolean deposed) {
       return new CheckIn(
           Duration.ofMillis(longestLease),
           Duration.ofMillis(longestShortSitOut),
-          Duration.ofMillis(firstSitOut));
+          Duration.ofMillis(firstSitOut),
+          deposed);
     }
   }
+
+  /** A server that was in charge, and when the last request that showed this was sent. */
+  private record Contact(String server, long sentAt) {}
 
   private final StoreContext context;
   private final SitOut sitOut;
   private final Dialer<C> dialer;
-  private final boolean checksAddress;
+  private final boolean checksBeforeUse;
   private final Duration interval;
-  private final ThreadPoolExecutor watcher;
+  private final ExecutorService watcher;
 
   /** An empty command asks for a check-in. */
   private final Lane<Optional<C>> lane;
 
   private volatile @Nullable Connection latest;
+  private volatile @Nullable Contact lastContact;
   private volatile boolean watching;
   private volatile boolean used;
+
+  /** Used by the timer's thread alone. */
+  private Future<?> lastLook = CompletableFuture.completedFuture(null);
 
   /**
    * Makes no connection yet.
    *
-   * @param byAddress whether only its address says which server is the right one
+   * @param watcher looks at the address. Lanes may share one, and closing any of them shuts it
+   *     down.
+   * @param checksBeforeUse whether the first request after an idle time waits for that look. Leave
+   *     it off if the look asks other servers, since a silent one would then delay the request.
    */
-  public WatchedLane(StoreContext context, SitOut sitOut, boolean byAddress, Dialer<C> dialer) {
-    this.checksAddress = byAddress && !sitOut.option().isZero();
+  public WatchedLane(
+      StoreContext context,
+      SitOut sitOut,
+      ExecutorService watcher,
+      boolean checksBeforeUse,
+      Dialer<C> dialer) {
+    this.checksBeforeUse = checksBeforeUse && !sitOut.option().isZero();
     this.context = context;
     this.sitOut = sitOut;
     this.dialer = dialer;
     this.interval = intervalFor(sitOut.option());
-    this.watcher = context.threads().pool("watch", 1);
+    this.watcher = watcher;
     this.lane = new Lane<>(context, this::dial);
   }
 
@@ -167,9 +189,9 @@ public final class WatchedLane<C> implements AutoCloseable {
     scheduleWatch();
     lane.send(Optional.empty(), now() + context.timeout().toNanos(), false);
     Connection open = latest;
-    if (checksAddress && used && open != null && watcher.getQueue().isEmpty()) {
+    if (used && open != null && !sitOut.option().isZero() && lastLook.isDone()) {
       used = false;
-      watcher.execute(open::checkAddress);
+      lastLook = watcher.submit(open::checkAddress);
     }
   }
 
@@ -182,9 +204,9 @@ public final class WatchedLane<C> implements AutoCloseable {
     try {
       if (watching) {
         next.checkIn(
-            Optional.ofNullable(latest)
-                .filter(previous -> !previous.wire.server().equals(next.wire.server()))
-                .map(previous -> Duration.ofNanos(now() - previous.answeredAt).plus(transit)),
+            Optional.ofNullable(lastContact)
+                .filter(contact -> !contact.server.equals(next.wire.server()))
+                .map(contact -> Duration.ofNanos(now() - contact.sentAt).plus(transit)),
             timeout);
       }
       latest = next;
@@ -204,9 +226,6 @@ public final class WatchedLane<C> implements AutoCloseable {
   private final class Connection implements Lane.Wire<Optional<C>> {
     final Wire<C> wire;
 
-    /** When the last request that got an answer was sent. */
-    volatile long answeredAt = now();
-
     volatile @Nullable CheckIn lastCheckIn;
     private volatile long addressCheckedAt = now();
     private volatile boolean replaced;
@@ -225,13 +244,16 @@ public final class WatchedLane<C> implements AutoCloseable {
       if (replaced) {
         throw new IOException("its address now leads to another server");
       }
-      long sentAt = now();
       if (commands.size() < batch.size()) {
         checkIn(Optional.empty(), timeout);
       }
-      List<Reply> replies =
-          new ArrayList<>(commands.isEmpty() ? List.of() : wire.exchange(commands, timeout));
-      answeredAt = sentAt;
+      List<Reply> replies = new ArrayList<>(batch.size());
+      if (!commands.isEmpty()) {
+        Contact contact = new Contact(wire.server(), now());
+        replies.addAll(wire.exchange(commands, timeout));
+        lastContact = contact;
+      }
+      // Each check-in is owed a reply, which nobody reads.
       for (int i = 0; replies.size() < batch.size(); i++) {
         if (batch.get(i).isEmpty()) {
           replies.add(i, Reply.Found.HELD);
@@ -246,21 +268,25 @@ public final class WatchedLane<C> implements AutoCloseable {
     }
 
     void checkIn(Optional<Duration> lastElsewhere, Duration timeout) throws Exception {
+      Contact contact = new Contact(wire.server(), now());
       CheckIn report =
           wire.checkIn(context.term().plus(interval.multipliedBy(2)), lastElsewhere, timeout);
       sitOut.noteLongestLease(report.longestLease());
       lastCheckIn = report;
+      if (!report.deposed()) {
+        lastContact = contact;
+      }
     }
 
     boolean isDueForAddressCheck() {
-      return checksAddress && now() - addressCheckedAt > interval.toNanos() * 3 / 2;
+      return checksBeforeUse && now() - addressCheckedAt > interval.toNanos() * 3 / 2;
     }
 
     /** A server that takes no more connections must not cost a lease, so a failure is let pass. */
     void checkAddress() {
       long started = now();
       try {
-        if (!wire.serverAtAddress(context.timeout()).equals(wire.server())) {
+        if (wire.isReplaced(context.timeout())) {
           replaced = true;
         }
         addressCheckedAt = started;

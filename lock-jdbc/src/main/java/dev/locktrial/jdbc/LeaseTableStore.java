@@ -47,7 +47,8 @@ final class LeaseTableStore implements Store {
     this.wakeUps =
         new Subscriber(
             context, timeout -> Notifications.open(database, context.serviceId(), timeout));
-    this.lane = new WatchedLane<>(context, sitOut, true, this::dial);
+    this.lane =
+        new WatchedLane<>(context, sitOut, context.threads().pool("watch", 1), true, this::dial);
     try {
       lane.connect();
       WatchedLane.awaitReadiness(List.of(lane), 1);

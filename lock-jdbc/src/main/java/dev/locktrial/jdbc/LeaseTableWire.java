@@ -80,10 +80,10 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
   }
 
   @Override
-  public String serverAtAddress(Duration timeout) throws SQLException {
+  public boolean isReplaced(Duration timeout) throws SQLException {
     Session other = database.open(timeout);
     try {
-      return serverOf(other);
+      return !serverOf(other).equals(server);
     } finally {
       other.close();
     }
@@ -98,7 +98,7 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
     }
     return session.query(
         checkIn,
-        (row, n) -> CheckIn.ofMillis(row.getLong(1), row.getLong(2), row.getLong(3)),
+        (row, n) -> CheckIn.ofMillis(row.getLong(1), row.getLong(2), row.getLong(3), false),
         context.term().toMillis(),
         sitOut.option().toMillis(),
         keep.toMillis(),

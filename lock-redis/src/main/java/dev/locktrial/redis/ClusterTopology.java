@@ -72,18 +72,32 @@ final class ClusterTopology implements Topology {
     return informants.ask(known, timeout, (node, patience) -> ask(node, slot, patience));
   }
 
-  private Master ask(Address node, int slot, Duration timeout) throws IOException {
+  @Override
+  public boolean includes(Address server, Duration timeout) throws IOException {
+    return informants.ask(seeds, timeout, this::members).stream()
+        .anyMatch(member -> member.address.equals(server));
+  }
+
+  private List<Member> members(Address node, Duration timeout) throws IOException {
     List<Member> members;
     try (RedisConnection connection = RedisConnection.open(node, access, timeout)) {
       // CLUSTER SLOTS would leave out failed replicas, which still count towards the majority.
       String table = RedisConnection.text(connection.call(CLUSTER, "NODES"));
       members = table.lines().map(line -> member(line, node)).toList();
     }
+    if (members.stream().allMatch(member -> member.slots.isEmpty())) {
+      throw new IOException(node + " knows no master of any slot");
+    }
     known =
         Stream.concat(seeds.stream(), members.stream().map(Member::address))
             .filter(address -> address.port() > 0)
             .distinct()
             .toList();
+    return members;
+  }
+
+  private Master ask(Address node, int slot, Duration timeout) throws IOException {
+    List<Member> members = members(node, timeout);
     Member master =
         members.stream()
             .filter(member -> member.serves(slot))

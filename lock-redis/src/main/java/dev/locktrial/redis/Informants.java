@@ -12,8 +12,8 @@ import redis.clients.jedis.exceptions.JedisException;
 final class Informants {
   private static final Duration SHORTEST_TURN = Duration.ofMillis(500);
 
-  interface Question {
-    Topology.Master ask(Address informant, Duration timeout) throws IOException;
+  interface Question<T> {
+    T ask(Address informant, Duration timeout) throws IOException;
   }
 
   private final AtomicInteger turn = new AtomicInteger();
@@ -22,8 +22,7 @@ final class Informants {
    * Returns the first answer. Each call starts with another server, because one that is cut off
    * from the rest keeps naming the old master.
    */
-  Topology.Master ask(List<Address> servers, Duration timeout, Question question)
-      throws IOException {
+  <T> T ask(List<Address> servers, Duration timeout, Question<T> question) throws IOException {
     Duration share = timeout.dividedBy(servers.size());
     Duration each = share.compareTo(SHORTEST_TURN) < 0 ? SHORTEST_TURN : share;
     int first = turn.getAndIncrement();

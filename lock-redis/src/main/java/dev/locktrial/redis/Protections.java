@@ -53,7 +53,7 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
       LOG.warn(
           "Redis does not show a small hash as compact, so a backup that is restored key by key into"
               + " the running server can give two holders. Allow OBJECT ENCODING (ACL SETUSER <user>"
-              + " +object), and do not lower hash-max-listpack-entries or hash-max-listpack-value");
+              + " +object), and keep the defaults of hash-max-listpack-entries and hash-max-listpack-value");
       open.add(Hazard.RESTORE);
     }
     if (allowEviction) {

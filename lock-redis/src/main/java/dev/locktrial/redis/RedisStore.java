@@ -12,6 +12,7 @@ import dev.locktrial.spi.Subscriber;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 
 /** Sends each request to the shard of its lock. */
 final class RedisStore implements Store {
@@ -29,10 +30,11 @@ final class RedisStore implements Store {
     wakeUps = WakeUps.subscriber(context, topology, spaces.get(0));
     term = context.term();
     guarantees = protections.ofGroup(topology, true);
+    ExecutorService watcher = context.threads().pool("watch", 1);
     SitOut sitOut = new SitOut(context, protections.sitOut());
     shards =
         spaces.stream()
-            .map(keys -> new Shard(context, topology, keys, protections, sitOut, wakeUps))
+            .map(keys -> new Shard(context, topology, keys, protections, sitOut, watcher, wakeUps))
             .toList();
   }
 

@@ -43,7 +43,13 @@ final class RedlockNodes {
     for (Topology node : in(url)) {
       nodes.add(
           new Shard(
-              context, node, keys, protections, sitOut, WakeUps.subscriber(context, node, keys)));
+              context,
+              node,
+              keys,
+              protections,
+              sitOut,
+              context.threads().pool("watch", 1),
+              WakeUps.subscriber(context, node, keys)));
     }
     try {
       connectQuorum(nodes, context);

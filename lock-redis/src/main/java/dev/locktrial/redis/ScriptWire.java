@@ -74,9 +74,13 @@ final class ScriptWire implements Lane.Wire<Command> {
     }
   }
 
-  /** What is left of the server's sit-out. It begins one if one is due. */
-  Duration sitOutLeft() {
-    return Duration.ofMillis(number(run(List.of()), 3));
+  /** What keeps the server from granting. */
+  record Standing(long sitOutMillis, boolean lacksReplicas) {}
+
+  /** It begins a sit-out if one is due. */
+  Standing standing() {
+    List<?> results = run(List.of());
+    return new Standing(number(results, 3), number(results, 2) < number(results, 1));
   }
 
   @Override

@@ -13,6 +13,8 @@ import redis.clients.jedis.exceptions.JedisDataException;
 final class SentinelTopology implements Topology {
   private static final int SENTINEL_PORT = 26_379;
 
+  private record Group(Address master, List<Address> replicas) {}
+
   final List<Address> sentinels;
   final String masterName;
   private final Access access;
@@ -43,11 +45,18 @@ final class SentinelTopology implements Topology {
 
   @Override
   public Master masterOf(String key, Duration timeout) throws IOException {
-    return informants.ask(sentinels, timeout, this::askWithAnyCredentials);
+    Group group = informants.ask(sentinels, timeout, this::askWithAnyCredentials);
+    return new Master(group.master, group.replicas.size());
+  }
+
+  @Override
+  public boolean includes(Address server, Duration timeout) throws IOException {
+    Group group = informants.ask(sentinels, timeout, this::askWithAnyCredentials);
+    return group.master.equals(server) || group.replicas.contains(server);
   }
 
   /** Sentinels commonly have no password, or the same one as the servers that they watch. */
-  private Master askWithAnyCredentials(Address sentinel, Duration timeout) throws IOException {
+  private Group askWithAnyCredentials(Address sentinel, Duration timeout) throws IOException {
     Access tried = sentinelAccess;
     try {
       return ask(sentinel, tried, timeout);
@@ -62,15 +71,26 @@ final class SentinelTopology implements Topology {
     }
   }
 
-  private Master ask(Address sentinel, Access credentials, Duration timeout) throws IOException {
+  private Group ask(Address sentinel, Access credentials, Duration timeout) throws IOException {
     try (RedisConnection connection = RedisConnection.open(sentinel, credentials, timeout)) {
       List<?> master = (List<?>) connection.call(SENTINEL, "get-master-addr-by-name", masterName);
       if (master.isEmpty()) {
         throw new IOException(sentinel + " watches no master named " + masterName);
       }
       List<?> replicas = (List<?>) connection.call(SENTINEL, "replicas", masterName);
-      int port = Integer.parseInt(RedisConnection.text(master.get(1)));
-      return new Master(new Address(RedisConnection.text(master.get(0)), port), replicas.size());
+      return new Group(
+          address(master.get(0), master.get(1)),
+          replicas.stream().map(replica -> addressIn((List<?>) replica)).toList());
     }
+  }
+
+  /** The fields of a replica are names and values by turns. */
+  private static Address addressIn(List<?> fields) {
+    List<String> words = fields.stream().map(RedisConnection::text).toList();
+    return address(fields.get(words.indexOf("ip") + 1), fields.get(words.indexOf("port") + 1));
+  }
+
+  private static Address address(Object host, Object port) {
+    return new Address(RedisConnection.text(host), Integer.parseInt(RedisConnection.text(port)));
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import redis.clients.jedis.Protocol;
 
@@ -37,6 +38,7 @@ final class Shard implements AutoCloseable {
       KeySpace keys,
       Protections protections,
       SitOut sitOut,
+      ExecutorService watcher,
       Subscriber wakeUps) {
     this.context = context;
     this.topology = topology;
@@ -44,8 +46,10 @@ final class Shard implements AutoCloseable {
     this.protections = protections;
     this.wakeUps = wakeUps;
     this.sitOut = sitOut;
-    // Under Sentinel or in a Cluster, a master that has been replaced loses its replicas.
-    this.lane = new WatchedLane<>(context, sitOut, topology instanceof Topology.Single, this::dial);
+
+    this.lane =
+        new WatchedLane<>(
+            context, sitOut, watcher, topology instanceof Topology.Single, this::dial);
   }
 
   /** As {@link WatchedLane#awaitReadiness}. */
@@ -139,10 +143,13 @@ final class Shard implements AutoCloseable {
     }
 
     @Override
-    public String serverAtAddress(Duration timeout) throws IOException {
+    public boolean isReplaced(Duration timeout) throws IOException {
+      if (!topology.includes(connection.address, timeout)) {
+        return true;
+      }
       try (RedisConnection other =
           RedisConnection.open(connection.address, topology.access(), timeout)) {
-        return ServerCheck.serverId(other, Info.of(other));
+        return !ServerCheck.serverId(other, Info.of(other)).equals(server);
       }
     }
 
@@ -163,9 +170,12 @@ final class Shard implements AutoCloseable {
                   Long.toString(sitOut.option().toMillis()),
                   Long.toString(keep.toMillis()),
                   Long.toString(lastElsewhere.map(Duration::toMillis).orElse(-1L)));
-      long left = script.sitOutLeft().toMillis();
+      ScriptWire.Standing standing = script.standing();
       return CheckIn.ofMillis(
-          (Long) report.get(0), (Long) report.get(1), report.get(2).equals(1L) ? left : 0);
+          (Long) report.get(0),
+          (Long) report.get(1),
+          report.get(2).equals(1L) ? standing.sitOutMillis() : 0,
+          standing.lacksReplicas());
     }
 
     @Override

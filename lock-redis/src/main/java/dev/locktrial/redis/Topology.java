@@ -25,6 +25,14 @@ sealed interface Topology permits Topology.Single, SentinelTopology, ClusterTopo
   /** Asks afresh each time, so calling it again after a failure follows a failover. */
   Master masterOf(String key, Duration timeout) throws IOException;
 
+  /**
+   * Whether the servers that the URL names count this one among theirs, in any role. One that has
+   * missed a failover still does, and one of a deployment that has taken their address does not.
+   */
+  default boolean includes(Address server, Duration timeout) throws IOException {
+    return true;
+  }
+
   /** One text for each part of the key space. Keys with the same one can share a script. */
   default List<String> shardTags() {
     return List.of("");

@@ -9,8 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.Hazard;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
+import dev.locktrial.spi.Address;
+import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.FaultProxy;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.Route;
@@ -18,6 +21,8 @@ import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.SitOutContract;
 import dev.locktrial.testkit.contract.Succession;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 class RedisSitOutTest extends SitOutContract {
@@ -127,6 +132,34 @@ class RedisSitOutTest extends SitOutContract {
         assertThat(Succession.of(lease, "phone", rival)).isEqualTo(Succession.ORDERLY);
       }
     }
+  }
+
+  @Scenario
+  void aHolderLeavesASentinelGroupThatStillRunsWhenItsAddressIsGivenToAnother() {
+    assertFollowsItsAddress(Clusters::redisSentinel);
+  }
+
+  @Scenario
+  void soDoesAHolderInACluster() {
+    assertFollowsItsAddress(Clusters::redisCluster);
+  }
+
+  private static void assertFollowsItsAddress(Supplier<Cluster> start) {
+    try (Cluster first = start.get();
+        Cluster replacement = start.get();
+        FaultProxy address = FaultProxy.to(firstAddress(first))) {
+      String url = with(first.url().replaceFirst("//[^/]*", "//" + address.address()), OPTIONS);
+      try (LockService holder = ready(url)) {
+        Lease lease = take(holder, "phone");
+        address.sendNewConnectionsTo(firstAddress(replacement));
+
+        assertThat(Succession.of(lease, "phone", url)).isEqualTo(Succession.ORDERLY);
+      }
+    }
+  }
+
+  private static Address firstAddress(Cluster cluster) {
+    return new LockUrl(cluster.url(), Map.of()).addresses(0).get(0);
   }
 
   private void assertOrderlyAfter(String... command) {
