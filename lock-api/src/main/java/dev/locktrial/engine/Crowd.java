@@ -121,8 +121,14 @@ final class Crowd implements Waiter.Place {
     return gate;
   }
 
-  /** Makes up for a refill that an {@link Error} cut short. */
+  /** Makes up for a refill or a timer's task that an {@link Error} cut short. */
   void repair() {
+    long now = gates.line.now();
+    List<Waiter> forgotten;
+    synchronized (this) {
+      forgotten = outside.stream().filter(waiter -> waiter.isForgotten(now)).toList();
+    }
+    forgotten.forEach(this::giveUp);
     refill(null);
   }
 

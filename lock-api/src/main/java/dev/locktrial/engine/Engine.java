@@ -207,6 +207,7 @@ public final class Engine implements LockService {
   /** As {@link Gate#repairIfNeeded}, for every lock that is in use. */
   void repair() {
     gates.repair();
+    line.repair();
   }
 
   private DistributedLock permits(String name, int permits, @Nullable Duration lifetime) {

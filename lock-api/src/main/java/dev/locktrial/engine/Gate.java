@@ -208,14 +208,21 @@ final class Gate implements Waiter.Place {
   void repairIfNeeded() {
     Grant held;
     boolean stalled;
+    List<Waiter> forgotten;
     synchronized (this) {
       held = grant;
+      long now = line.now();
+      forgotten = waiters.stream().filter(waiter -> waiter.isForgotten(now)).toList();
       stalled = bid != null ? bid.isStalled() : release != null && release.isStalled();
     }
     // The timers do not count a suspension of the machine, so this also reports that loss sooner.
     if (held != null && !held.isValid()) {
       lost(held);
+    } else if (held != null) {
+      held.renewIfStalled();
     }
+    // A timer's task can fail before it has reached the gate, and so leave no mark.
+    forgotten.forEach(waiter -> change(() -> giveUp(waiter)));
     if (needsRepair || stalled) {
       needsRepair = false;
       change(this::restart);

@@ -30,6 +30,7 @@ final class Grant {
   private volatile boolean reserved;
   private volatile long validUntil;
   private volatile @Nullable String lossReason;
+  private long lastAskedAt;
   private boolean ended;
   private int failures;
   private @Nullable Throwable lastFailure;
@@ -120,6 +121,16 @@ final class Grant {
     }
   }
 
+  /** Renews if that is well overdue, because an {@link Error} dropped a timer or an answer. */
+  void renewIfStalled() {
+    synchronized (this) {
+      if (line.now() - lastAskedAt < line.termNanos() * 2 / 5 || !line.isPastTimeout(lastAskedAt)) {
+        return;
+      }
+    }
+    renew();
+  }
+
   private String whyExpired() {
     if (lifetime != null && validUntil == grantedAt + lifetime.toNanos()) {
       return "its " + lifetime.toMillis() + " ms are over";
@@ -131,6 +142,7 @@ final class Grant {
   private synchronized void extend(long sentAt) {
     long until = validUntil(sentAt, line);
     validUntil = lifetime == null ? until : earlier(until, grantedAt + lifetime.toNanos());
+    lastAskedAt = sentAt;
     failures = 0;
     lastFailure = null;
     schedule(earlier(sentAt + line.termNanos() / 3, validUntil), this::renew);
@@ -150,6 +162,7 @@ final class Grant {
       }
       // The loss is noticed by the clock, however long the reply takes.
       schedule(validUntil, this::isValid);
+      lastAskedAt = line.now();
     }
     line.send(Operation.RENEW, claim, OptionalLong.empty(), this::renewed);
   }

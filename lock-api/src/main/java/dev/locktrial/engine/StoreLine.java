@@ -91,6 +91,11 @@ final class StoreLine {
     return now() - time > termNanos() + 2 * timeout;
   }
 
+  /** Whether a request of that time should have been answered, or have failed, by now. */
+  boolean isPastTimeout(long sentAt) {
+    return now() - sentAt > timeout;
+  }
+
   long now() {
     return context.scheduler().now();
   }
@@ -105,6 +110,10 @@ final class StoreLine {
 
   Guarantees guarantees() {
     return store.guarantees();
+  }
+
+  void repair() {
+    store.repair();
   }
 
   boolean isClosed() {

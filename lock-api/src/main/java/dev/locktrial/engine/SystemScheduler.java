@@ -20,9 +20,8 @@ final class SystemScheduler implements Scheduler {
   private final ScheduledThreadPoolExecutor timer;
 
   SystemScheduler(Threads threads) {
-    timer =
-        new ScheduledThreadPoolExecutor(
-            1, threads.named("timer"), new ThreadPoolExecutor.DiscardPolicy());
+    timer = new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
+    threads.staff(timer, "timer");
     timer.setRemoveOnCancelPolicy(true);
   }
 
@@ -53,7 +52,11 @@ final class SystemScheduler implements Scheduler {
     try {
       task.run();
     } catch (Throwable e) {
-      Failures.log(LOG, "A timer task failed", e);
+      try {
+        Failures.log(LOG, "A timer task failed", e);
+      } catch (Throwable alsoFailed) {
+        // The first call needs memory even to get there, and a task that throws is not repeated.
+      }
     }
   }
 }

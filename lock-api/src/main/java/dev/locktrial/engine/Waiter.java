@@ -80,6 +80,11 @@ final class Waiter implements Wait {
     outcome.thenAccept(Outcome::discard);
   }
 
+  /** Whether its timer should have ended the wait some time ago. */
+  boolean isForgotten(long now) {
+    return now - limit > MARGIN;
+  }
+
   boolean isWithdrawn() {
     return withdrawn;
   }

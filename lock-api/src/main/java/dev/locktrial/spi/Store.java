@@ -27,6 +27,12 @@ public interface Store extends AutoCloseable {
 
   Guarantees guarantees();
 
+  /**
+   * Called about once a second on the timer thread, so that a store can make up for a timer or an
+   * answer that an {@link Error} dropped. It must not block.
+   */
+  default void repair() {}
+
   /** Closes connections and ends threads. The engine has released what it could. */
   @Override
   void close();

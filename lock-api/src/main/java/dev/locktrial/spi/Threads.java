@@ -26,10 +26,43 @@ public final class Threads {
   /** A pool of up to {@code size} threads that exist only while there is work. */
   public ThreadPoolExecutor pool(String role, int size) {
     ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            size, size, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named(role));
+        new ThreadPoolExecutor(size, size, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
     pool.allowCoreThreadTimeOut(true);
+    staff(pool, role);
     return pool;
+  }
+
+  /**
+   * Gives a pool threads that see to their own replacement. Even waiting for a task takes memory,
+   * and a pool that cannot replace a thread at once leaves its queue unserved until the next task.
+   */
+  public void staff(ThreadPoolExecutor pool, String role) {
+    ThreadFactory factory = named(role);
+    pool.setThreadFactory(worker -> factory.newThread(() -> runOrReplace(worker, pool)));
+  }
+
+  private static void runOrReplace(Runnable worker, ThreadPoolExecutor pool) {
+    try {
+      worker.run();
+    } catch (OutOfMemoryError e) {
+      replaceOnceThereIsMemory(pool);
+      throw e;
+    }
+  }
+
+  private static void replaceOnceThereIsMemory(ThreadPoolExecutor pool) {
+    try {
+      while (true) {
+        try {
+          pool.prestartCoreThread();
+          return;
+        } catch (OutOfMemoryError stillFull) {
+          Thread.sleep(10);
+        }
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Waits for every thread but the calling one to end, for the given time in all. */

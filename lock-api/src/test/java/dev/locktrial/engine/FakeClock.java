@@ -42,6 +42,10 @@ final class FakeClock implements Scheduler {
     now = end;
   }
 
+  synchronized void dropTasks() {
+    tasks.clear();
+  }
+
   synchronized int pendingTasks() {
     return tasks.size();
   }

@@ -1,0 +1,39 @@
+package dev.locktrial.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.locktrial.Lease;
+import dev.locktrial.LockException;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.Request.Operation;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** With no memory, a timer's task can fail before it has done anything or left any mark. */
+class DroppedTimerTest extends EngineFixture {
+  @Test
+  void aLeaseIsStillRenewed() {
+    Lease lease = granted(1);
+    clock.dropTasks();
+
+    clock.advance(5000);
+    engine.repair();
+    store.expect(Operation.RENEW).answer(Reply.Found.HELD);
+    clock.pause(6000);
+
+    assertThat(lease.isValid()).isTrue();
+  }
+
+  @Test
+  void aWaitStillEnds() {
+    CompletableFuture<Lease> wait = lock.acquireAsync(Duration.ofSeconds(1));
+    store.expect(Operation.QUEUE).answer(BUSY);
+    clock.dropTasks();
+
+    clock.advance(2000);
+    engine.repair();
+
+    assertThat(failure(wait)).isInstanceOf(LockException.class);
+  }
+}
