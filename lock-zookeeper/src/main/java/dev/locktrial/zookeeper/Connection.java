@@ -7,6 +7,7 @@ import dev.locktrial.spi.StoreContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
@@ -35,6 +36,7 @@ final class Connection {
   private final CuratorFramework curator;
   private volatile @Nullable Session session;
   private volatile @Nullable Duration granted;
+  private volatile @Nullable Watcher curatorsWatcher;
   private volatile boolean established;
   private int sessions;
   private boolean closed;
@@ -74,6 +76,23 @@ final class Connection {
     return Objects.requireNonNullElse(granted, context.term());
   }
 
+  /** The address of the server that was last connected to, as the URL names it. */
+  Optional<Address> server() {
+    return servers.connectedTo();
+  }
+
+  /** Ends a session that Curator has no reason to end, and has it start another. */
+  void replace(Session unwanted, String reason) {
+    unwanted.end(reason);
+    Runnable expire =
+        () -> {
+          if (session == unwanted) {
+            Objects.requireNonNull(curatorsWatcher).process(EXPIRY);
+          }
+        };
+    context.threads().named("zookeeper").newThread(expire).start();
+  }
+
   void close() {
     synchronized (this) {
       closed = true;
@@ -104,20 +123,28 @@ final class Connection {
       if (closed) {
         throw new IOException("The service is closed");
       }
+      curatorsWatcher = curators;
       // The handle reports events before its constructor has returned.
       CompletableFuture<Session> started = new CompletableFuture<>();
       Watcher watcher =
           event -> {
             Session observed = started.join();
             if (observed.failedToAuthenticate()) {
-              abandon(observed, curators);
+              abandon(observed);
             } else {
               observe(observed, event);
               curators.process(event);
             }
           };
       ZooKeeper client =
-          new ZooKeeper(hosts, timeout, watcher, false, servers, settings.clientConfig());
+          new ZooKeeper(hosts, timeout, watcher, false, servers, settings.clientConfig()) {
+            /** Closing deletes the session's nodes, so its leases must end first. */
+            @Override
+            public synchronized void close() throws InterruptedException {
+              started.join().end(Session.EXPIRED);
+              super.close();
+            }
+          };
       settings.credentials.ifPresent(given -> given.present(client));
       Session next = new Session(client, ++sessions, settings, context, previous);
       session = next;
@@ -130,18 +157,14 @@ final class Connection {
    * A handle never recovers from a failed authentication, even one that was only a broken
    * connection, and Curator replaces a handle only when told that it has expired.
    */
-  private void abandon(Session failed, Watcher curators) {
-    if (failed.end("authentication with ZooKeeper failed") && established) {
+  private void abandon(Session failed) {
+    String reason = "authentication with ZooKeeper failed";
+    if (failed.end(reason) && established) {
       context
           .scheduler()
           .at(
               context.scheduler().now() + AUTHENTICATION_PAUSE.toNanos(),
-              () ->
-                  context
-                      .threads()
-                      .named("zookeeper")
-                      .newThread(() -> curators.process(EXPIRY))
-                      .start());
+              () -> replace(failed, reason));
     }
   }
 

@@ -4,6 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.spi.LockUrl;
 import java.util.Optional;
+import javax.security.auth.callback.Callback;
+import javax.security.auth.callback.NameCallback;
+import javax.security.auth.callback.PasswordCallback;
+import javax.security.sasl.RealmCallback;
+import javax.security.sasl.Sasl;
+import javax.security.sasl.SaslClient;
+import javax.security.sasl.SaslException;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
 
@@ -57,8 +64,37 @@ final class Credentials {
 
   void present(ZooKeeper client) {
     if (!sasl) {
-      client.addAuthInfo("digest", (user + ":" + password).getBytes(UTF_8));
+      client.addAuthInfo("digest", digest());
     }
+  }
+
+  boolean usesSasl() {
+    return sasl;
+  }
+
+  byte[] digest() {
+    return (user + ":" + password).getBytes(UTF_8);
+  }
+
+  /** With the protocol and server name that ZooKeeper fixes for DIGEST-MD5. */
+  SaslClient newSaslClient() throws SaslException {
+    return Sasl.createSaslClient(
+        new String[] {"DIGEST-MD5"},
+        user,
+        "zookeeper",
+        "zk-sasl-md5",
+        null,
+        callbacks -> {
+          for (Callback callback : callbacks) {
+            if (callback instanceof NameCallback name) {
+              name.setName(user);
+            } else if (callback instanceof PasswordCallback secret) {
+              secret.setPassword(password.toCharArray());
+            } else if (callback instanceof RealmCallback realm) {
+              realm.setText(realm.getDefaultText());
+            }
+          }
+        });
   }
 
   void withdraw() {

@@ -47,6 +47,7 @@ final class Heartbeat {
 
   private final Scheduler scheduler;
   private final Supplier<CompletableFuture<?>> sync;
+  private final RepeatingTask regularBeats;
   private final Queue<Beat> unrelayed = new ArrayDeque<>();
   private final Queue<Wait> waits =
       new PriorityQueue<>((one, other) -> Long.signum(one.sentAt - other.sentAt));
@@ -58,10 +59,12 @@ final class Heartbeat {
   private long proven;
   private boolean hurrying;
   private boolean stopped;
+  private volatile long lastEndedAt = System.nanoTime();
 
   Heartbeat(Scheduler scheduler, Supplier<CompletableFuture<?>> sync) {
     this.scheduler = scheduler;
     this.sync = sync;
+    regularBeats = new RepeatingTask(scheduler, this::beat);
     relayed = scheduler.now() - Duration.ofDays(365).toNanos();
     proven = relayed;
   }
@@ -73,18 +76,23 @@ final class Heartbeat {
 
   /** The leader has accepted the session on a connection that was begun at the given time. */
   void connected(long since, Duration sessionTimeout) {
-    boolean first;
     synchronized (this) {
-      first = timeout == 0;
+      boolean first = timeout == 0;
       timeout = first ? sessionTimeout.toNanos() : Math.min(timeout, sessionTimeout.toNanos());
       relayed = later(relayed, since);
+      regularBeats.repeatEvery(timeout / BEATS_PER_TIMEOUT);
     }
     endWaits();
-    if (first) {
-      beatRegularly();
-    } else {
-      beat();
-    }
+    beat();
+  }
+
+  void resumeIfStalled() {
+    regularBeats.resumeIfStalled();
+  }
+
+  /** For how many nanoseconds no beat has ended, well or not. */
+  long silence() {
+    return System.nanoTime() - lastEndedAt;
   }
 
   /** What a write that is sent from now on will prove, if it commits. */
@@ -119,6 +127,7 @@ final class Heartbeat {
   }
 
   void stop() {
+    regularBeats.stop();
     List<Wait> failed;
     synchronized (this) {
       stopped = true;
@@ -127,16 +136,6 @@ final class Heartbeat {
     }
     Exception expired = new KeeperException.SessionExpiredException();
     failed.forEach(wait -> wait.done.completeExceptionally(expired));
-  }
-
-  private void beatRegularly() {
-    synchronized (this) {
-      if (stopped) {
-        return;
-      }
-      scheduler.at(scheduler.now() + timeout / BEATS_PER_TIMEOUT, this::beatRegularly);
-    }
-    beat();
   }
 
   /** Adds a beat between the regular ones, so that a request waits no longer than it must. */
@@ -157,7 +156,9 @@ final class Heartbeat {
 
   private CompletableFuture<?> beat() {
     long sentAt = scheduler.now();
-    return sync.get().thenRun(() -> answered(new Beat(sentAt, scheduler.now())));
+    CompletableFuture<?> reply = sync.get();
+    reply.whenComplete((done, failure) -> lastEndedAt = System.nanoTime());
+    return reply.thenRun(() -> answered(new Beat(sentAt, scheduler.now())));
   }
 
   private void answered(Beat beat) {

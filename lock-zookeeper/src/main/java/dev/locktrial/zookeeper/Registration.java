@@ -74,9 +74,16 @@ final class Registration {
                 if (!nodes.contains(leaseNode)) {
                   current.compareAndSet(registered, null);
                   ensure();
+                } else {
+                  session.sitOutTimer.noteRootUnchanged();
                 }
               });
     }
+  }
+
+  /** The path of the node that records this session's lease, which no other ensemble has. */
+  String leasePath() {
+    return formatNode + "/" + leaseNode;
   }
 
   /** The offset that the next node will have, unless another service begins a range first. */
@@ -136,7 +143,7 @@ final class Registration {
   }
 
   private CompletableFuture<Boolean> recordLease() {
-    String path = formatNode + "/" + leaseNode;
+    String path = leasePath();
     return session
         .calls
         .transact(List.of(Op.create(path, new byte[0], session.root.acl(), CreateMode.EPHEMERAL)))

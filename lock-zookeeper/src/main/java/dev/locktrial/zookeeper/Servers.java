@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.zookeeper.client.HostProvider;
@@ -25,6 +26,8 @@ final class Servers implements HostProvider {
   private volatile long attemptedAt;
   private volatile long connectedSince;
   private volatile @Nullable Thread ioThread;
+  private volatile @Nullable Address attemptedServer;
+  private volatile @Nullable Address connectedServer;
 
   Servers(List<Address> addresses, Duration lease, Scheduler clock) {
     this.longestPause = Math.min(LONGEST_PAUSE, lease.toNanos() / 40);
@@ -39,6 +42,10 @@ final class Servers implements HostProvider {
   /** A time before the leader last accepted this client's session on a new connection. */
   long connectedSince() {
     return connectedSince;
+  }
+
+  Optional<Address> connectedTo() {
+    return Optional.ofNullable(connectedServer);
   }
 
   /** Under TLS the I/O thread is Netty's, which the client stops without waiting for it. */
@@ -58,6 +65,7 @@ final class Servers implements HostProvider {
     attempted = true;
     ReconnectSleep.skipNext();
     InetSocketAddress next = rotation.next(0);
+    attemptedServer = new Address(next.getHostString(), next.getPort());
     attemptedAt = clock.now();
     return next;
   }
@@ -65,6 +73,7 @@ final class Servers implements HostProvider {
   @Override
   public void onConnected() {
     connectedSince = attemptedAt;
+    connectedServer = attemptedServer;
     ioThread = Thread.currentThread();
     rotation.onConnected();
   }

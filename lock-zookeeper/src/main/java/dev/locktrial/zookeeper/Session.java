@@ -89,10 +89,9 @@ final class Session {
   /** Returns whether this call was the one that ended it. */
   boolean end(String reason) {
     boolean first = ended.compareAndSet(false, true);
-    if (first) {
-      tickets.loseAll(reason);
-      heartbeat.stop();
-    }
+    // Every call does this, since an Error may have cut the first one short.
+    tickets.loseAll(reason);
+    heartbeat.stop();
     return first;
   }
 }

@@ -14,6 +14,7 @@ final class SitOutTimer {
   private final Scheduler clock;
   private volatile @Nullable Format known;
   private volatile long endsAt;
+  private volatile long lastSeenAt;
 
   SitOutTimer(SitOut sitOut, Scheduler clock) {
     this.sitOut = sitOut;
@@ -34,8 +35,16 @@ final class SitOutTimer {
     boolean mayBeNew = before == null ? found.hasRanges() : !found.isSameNodeAs(before);
     if (mayBeNew && !sitOut.option().isZero()) {
       long length = Math.max(sitOut.length().toNanos(), term.toNanos());
-      endsAt = clock.now() + length - found.age().toNanos();
+      long age = found.age().toNanos();
+      // A root that existed while the other one still served has not sat out that one's grants.
+      boolean servedBeside = before != null && age > clock.now() - lastSeenAt;
+      endsAt = clock.now() + length - (servedBeside ? 0 : age);
     }
+    noteRootUnchanged();
+  }
+
+  void noteRootUnchanged() {
+    lastSeenAt = clock.now();
   }
 
   Duration remaining() {

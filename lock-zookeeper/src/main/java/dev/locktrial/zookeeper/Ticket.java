@@ -53,6 +53,9 @@ final class Ticket implements Watcher {
   /** A create or delete went unanswered, so the node may or may not exist. */
   private volatile boolean inDoubt;
 
+  /** When the engine last sent a request for this claim, by {@link System#nanoTime}. */
+  volatile long askedAt = System.nanoTime();
+
   Ticket(Session session, Claim claim) {
     this.session = session;
     this.id = claim.id();

@@ -44,6 +44,10 @@ final class Tickets {
 
   CompletableFuture<Reply> send(Request request) {
     long sentAt = session.scheduler.now();
+    Line line = lines.get(request.claim().id());
+    if (line != null) {
+      line.ticket.askedAt = System.nanoTime();
+    }
     return switch (request.operation()) {
       case QUEUE -> ask(request, true, sentAt);
       case TRY -> ask(request, false, sentAt);
@@ -57,6 +61,14 @@ final class Tickets {
   @Nullable Ticket holding(String claimId) {
     Line line = lines.get(claimId);
     return line != null && line.ticket.isAdmitted() ? line.ticket : null;
+  }
+
+  /**
+   * Whether a claim may have a node that the engine has not asked about for so many nanoseconds.
+   */
+  boolean hasOneUnusedFor(long nanos) {
+    long now = System.nanoTime();
+    return lines.values().stream().anyMatch(line -> now - line.ticket.askedAt > nanos);
   }
 
   void loseAll(String reason) {
@@ -100,6 +112,12 @@ final class Tickets {
             reply ->
                 reply instanceof Reply.Granted && !session.heartbeat.covers(sentAt)
                     ? confirm(request.claim(), reply, sentAt)
+                    : CompletableFuture.completedFuture(reply))
+        // A claim that was admitted after loseAll would never hear that its node is about to go.
+        .thenCompose(
+            reply ->
+                session.hasEnded()
+                    ? CompletableFuture.failedFuture(new KeeperException.SessionExpiredException())
                     : CompletableFuture.completedFuture(reply));
   }
 

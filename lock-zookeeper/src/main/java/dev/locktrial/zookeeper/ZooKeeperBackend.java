@@ -45,7 +45,7 @@ public final class ZooKeeperBackend implements Backend {
         session.sitOut.requireToCoverEveryLease();
       }
       session.sitOut.awaitFirstGrant(session.sitOutTimer.remaining());
-      return new ZooKeeperStore(connection, context);
+      return new ZooKeeperStore(connection, settings, context);
     } catch (RuntimeException e) {
       connection.close();
       throw e;

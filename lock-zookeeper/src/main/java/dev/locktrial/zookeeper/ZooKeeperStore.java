@@ -12,37 +12,51 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives each request to the current session, and answers by the deadline whatever that does. */
 final class ZooKeeperStore implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperStore.class);
+  private static final long SHORTEST_PATIENCE = Duration.ofSeconds(4).toNanos();
+
+  /** A request whose deadline passed at that {@link System#nanoTime}. */
+  private record Late(Session session, CompletableFuture<Reply> work, long since) {}
+
   private final Connection connection;
   private final Scheduler scheduler;
+  private final AddressCheck addressCheck;
+  private final RepeatingTask refresh;
 
-  ZooKeeperStore(Connection connection, StoreContext context) {
+  // Used only on the timer thread.
+  private @Nullable Late oldestLate;
+  private long replacedAt = System.nanoTime();
+
+  ZooKeeperStore(Connection connection, Settings settings, StoreContext context) {
     this.connection = connection;
     this.scheduler = context.scheduler();
-    refreshEvery(context.term().dividedBy(4));
-  }
-
-  private void refreshEvery(Duration interval) {
-    scheduler.at(
-        scheduler.now() + interval.toNanos(),
-        () -> {
-          refreshEvery(interval);
-          connection.session().registration.refresh();
-        });
+    addressCheck = new AddressCheck(connection, settings, context);
+    refresh = new RepeatingTask(scheduler, () -> connection.session().registration.refresh());
+    refresh.repeatEvery(context.term().toNanos() / 4);
   }
 
   @Override
   public CompletableFuture<Reply> send(Request request) {
+    addressCheck.startIfDue();
     CompletableFuture<Reply> answer = new CompletableFuture<>();
-    CompletableFuture<Reply> work = connection.session().send(request);
+    Session session = connection.session();
+    CompletableFuture<Reply> work = session.send(request);
     Scheduler.Timer timer =
         scheduler.at(
             request.deadline(),
-            () ->
-                answer.completeExceptionally(
-                    new TimeoutException("no answer from a ZooKeeper quorum in time")));
+            () -> {
+              answer.completeExceptionally(
+                  new TimeoutException("no answer from a ZooKeeper quorum in time"));
+              if (oldestLate == null || oldestLate.session != session || oldestLate.work.isDone()) {
+                oldestLate = new Late(session, work, System.nanoTime());
+              }
+            });
     work.whenComplete(
         (reply, failure) -> {
           timer.cancel();
@@ -53,6 +67,34 @@ final class ZooKeeperStore implements Store {
           }
         });
     return answer;
+  }
+
+  /**
+   * An {@link Error} can end a thread of ZooKeeper's client, or drop a reply or a release, while
+   * the session and its nodes live on. Without one, every call ends within a session timeout or so,
+   * and the engine asks about each claim several times in each.
+   */
+  @Override
+  public void repair() {
+    Session session = connection.session();
+    session.heartbeat.resumeIfStalled();
+    refresh.resumeIfStalled();
+
+    long now = System.nanoTime();
+    long patience = Math.max(SHORTEST_PATIENCE, 2 * connection.sessionTimeout().toNanos());
+    Late late = oldestLate;
+    boolean stuck =
+        session.heartbeat.silence() > patience
+            || session.tickets.hasOneUnusedFor(patience)
+            || (late != null
+                && late.session == session
+                && !late.work.isDone()
+                && now - late.since > patience);
+    if (stuck && now - replacedAt > patience) {
+      replacedAt = now;
+      connection.replace(session, "its ZooKeeper session had stopped working");
+      LOG.warn("A ZooKeeper session has stopped working, and is replaced");
+    }
   }
 
   @Override
@@ -79,6 +121,7 @@ final class ZooKeeperStore implements Store {
 
   @Override
   public void close() {
+    addressCheck.close();
     connection.close();
   }
 }

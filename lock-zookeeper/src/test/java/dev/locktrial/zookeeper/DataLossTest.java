@@ -2,6 +2,8 @@ package dev.locktrial.zookeeper;
 
 import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
+import static dev.locktrial.testkit.contract.Locks.TERM;
+import static dev.locktrial.testkit.contract.Locks.assertValidThroughout;
 import static dev.locktrial.testkit.contract.Locks.newName;
 import static dev.locktrial.testkit.contract.Locks.queue;
 import static dev.locktrial.testkit.contract.Locks.result;
@@ -15,9 +17,13 @@ import dev.locktrial.LockService;
 import dev.locktrial.testkit.Backup;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.FaultProxy;
 import dev.locktrial.testkit.Route;
+import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
+import dev.locktrial.testkit.contract.Succession;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.ZKUtil;
 
@@ -45,6 +51,49 @@ class DataLossTest {
       assertThat(newcomersToken).isGreaterThan(stale.fencingToken());
       assertThat(result(running.mutex(name).acquireAsync(PATIENCE)).fencingToken())
           .isGreaterThan(newcomersToken);
+    }
+  }
+
+  @Scenario
+  void aHolderWhoseConnectionStillReachesTheOldEnsembleFollowsTheAddress() {
+    followsTheAddress(ServerOptions.defaults(), cluster -> SHORT_TERM_AND_SIT_OUT);
+  }
+
+  @Scenario
+  void aHolderWithDigestCredentialsFollowsTheAddressToo() {
+    followsTheAddress(
+        ServerOptions.defaults(),
+        cluster -> SHORT_TERM_AND_SIT_OUT + "&user=shop&password=secret&auth=digest");
+  }
+
+  @Scenario
+  void aHolderWithSaslAndTlsFollowsTheAddressToo() {
+    followsTheAddress(
+        ServerOptions.defaults().withPassword("secret").withTls(),
+        cluster ->
+            SHORT_TERM_AND_SIT_OUT
+                + "&user=locktrial&password=secret&tls=true&caFile="
+                + cluster.caFile());
+  }
+
+  @Scenario
+  void aServiceThatIsMovedToAnEnsembleThatWasUsedBeforeSitsOut() {
+    String options = "lease=4s&sitOut=4s";
+    try (Cluster old = Clusters.zooKeeperStandalone();
+        Cluster replacement = Clusters.zooKeeperStandalone();
+        Route route = old.openRoute()) {
+      // Its zxid is ahead, so it tells the rival at once that its session is unknown.
+      tokenAfter(50, with(replacement.url(), NO_SIT_OUT));
+      try (LockService rival = LockService.connect(with(route.url(), options));
+          Route holderRoute = old.openRoute();
+          LockService holder = LockService.connect(with(holderRoute.url(), options))) {
+        String name = newName();
+        Lease lease = take(holder, name);
+        holderRoute.cut();
+        old.moveRoutesTo(replacement);
+
+        assertThat(Succession.of(lease, name, rival)).isEqualTo(Succession.ORDERLY);
+      }
     }
   }
 
@@ -96,6 +145,23 @@ class DataLossTest {
       backup.restore();
 
       assertThat(tokenAfter(1, url)).isGreaterThan(before);
+    }
+  }
+
+  private static void followsTheAddress(ServerOptions servers, Function<Cluster, String> options) {
+    try (Cluster old = Clusters.zooKeeperStandalone(servers);
+        Cluster replacement = Clusters.zooKeeperStandalone(servers);
+        FaultProxy address = FaultProxy.to(old.primary().address())) {
+      String url = with("zookeeper://" + address.address(), options.apply(old));
+      try (LockService holder = LockService.connect(url)) {
+        String name = newName();
+        Lease lease = take(holder, name);
+        assertValidThroughout(lease, TERM);
+        address.sendNewConnectionsTo(replacement.primary().address());
+
+        assertThat(Succession.of(lease, name, url)).isEqualTo(Succession.ORDERLY);
+        assertThat(tokenOf(take(holder, name))).isGreaterThan(lease.fencingToken());
+      }
     }
   }
 
