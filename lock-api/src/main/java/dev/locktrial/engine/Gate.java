@@ -243,7 +243,10 @@ final class Gate implements Waiter.Place {
       startRelease(bid.claim, NO_CALLER);
       bid = null;
     } else if (release != null) {
+      // A store that never answers for a lapsed claim must not keep the next one from asking.
+      boolean lapsed = release.isStalled();
       startRelease(release.claim, NO_CALLER);
+      release = lapsed ? null : release;
     }
   }
 
@@ -433,7 +436,11 @@ final class Gate implements Waiter.Place {
     gates.directory.remove(claim.id());
     Release started = new Release(claim, line);
     release = started;
-    later(() -> started.start(callerWaitsUntil, () -> change(() -> release = null)));
+    later(
+        () ->
+            started.start(
+                callerWaitsUntil,
+                () -> change(() -> release = release == started ? null : release)));
   }
 
   private void setTimer(Waiter waiter) {

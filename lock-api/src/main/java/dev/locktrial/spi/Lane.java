@@ -142,6 +142,18 @@ public final class Lane<C> implements AutoCloseable {
   }
 
   private void drain() {
+    try {
+      carryBatches();
+    } catch (Throwable e) {
+      // Even the call that logs a failure can need memory. The next request starts a worker again.
+      synchronized (this) {
+        user = user == User.WORKER ? User.NOBODY : user;
+      }
+      throw e;
+    }
+  }
+
+  private void carryBatches() {
     while (workerGoesOn()) {
       try {
         List<Call<C>> batch = nextBatch();

@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
-/** With no memory, a timer's task can fail before it has done anything or left any mark. */
-class DroppedTimerTest extends EngineFixture {
+/** With no memory, a timer's task or an answer can be dropped without leaving any mark. */
+class DroppedStepTest extends EngineFixture {
   @Test
   void aLeaseIsStillRenewed() {
     Lease lease = granted(1);
@@ -23,6 +23,21 @@ class DroppedTimerTest extends EngineFixture {
     clock.pause(6000);
 
     assertThat(lease.isValid()).isTrue();
+  }
+
+  @Test
+  void aClaimThatTheStoreNeverAnswersForAgainDoesNotBlockItsName() {
+    CompletableFuture<Lease> wait = lock.acquireAsync(LONG);
+    String wedged = store.expect(Operation.QUEUE).claimId();
+
+    for (int i = 0; i < 2; i++) {
+      clock.advance(15_000);
+      engine.repair();
+      assertThat(store.expect(Operation.RELEASE).claimId()).isEqualTo(wedged);
+    }
+    store.expect(Operation.QUEUE).answer(new Reply.Granted(1));
+
+    assertThat(result(wait).isValid()).isTrue();
   }
 
   @Test
