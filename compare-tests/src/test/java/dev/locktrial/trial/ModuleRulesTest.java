@@ -100,7 +100,8 @@ class ModuleRulesTest {
             "..locktrial.redis..",
             "..locktrial.zookeeper..",
             "..locktrial.jdbc..")
-        .and().doNotHaveSimpleName("ElapsedClock")
+        .and()
+        .doNotHaveSimpleName("ElapsedClock")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

@@ -20,6 +20,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -41,6 +43,7 @@ class ErrorTest {
 
   @ParameterizedTest
   @MethodSource("kinds")
+  @Execution(ExecutionMode.CONCURRENT)
   void afterAnErrorAtAnyStepEveryWaitEndsAndTheLockIsFree(
       Function<LockService, DistributedLock> kind) {
     int step = 1;

@@ -69,7 +69,7 @@ final class QueuedSession {
               giveBack();
             }
             return reply;
-          } catch (SQLException e) {
+          } catch (SQLException | RuntimeException | Error e) {
             abort();
             throw new CompletionException(e);
           }
@@ -85,9 +85,9 @@ final class QueuedSession {
             if (!returned.isDone()) {
               cancelAndUnlock();
             }
-          } catch (SQLException | TimeoutException e) {
-            LOG.debug("Could not cancel a wait, so its session is closed", e);
+          } catch (SQLException | TimeoutException | RuntimeException | Error e) {
             abort();
+            LOG.debug("Could not cancel a wait, so its session is closed", e);
           } catch (InterruptedException e) {
             abort();
             Thread.currentThread().interrupt();
@@ -127,7 +127,7 @@ final class QueuedSession {
       wire.adopt(claim);
       waited.complete(null);
       context.events().wake(claim.id());
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | RuntimeException | Error e) {
       if (!unwanted) {
         abort();
       }

@@ -51,7 +51,7 @@ final class Session {
     writes = new Writes(calls, heartbeat, settings.root);
     root = previous == null ? new Root(calls, settings) : previous.root.through(calls);
     sitOut = previous == null ? new SitOut(context, settings.sitOut) : previous.sitOut;
-    sitOutTimer = previous == null ? new SitOutTimer(sitOut, scheduler) : previous.sitOutTimer;
+    sitOutTimer = previous == null ? new SitOutTimer(sitOut) : previous.sitOutTimer;
     registration = new Registration(this, context.term(), context.serviceId());
     parents = new Parents(calls, writes, root);
     tickets = new Tickets(this, settings.maxSessionBytes);

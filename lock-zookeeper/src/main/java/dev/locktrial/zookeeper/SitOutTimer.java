@@ -1,25 +1,25 @@
 package dev.locktrial.zookeeper;
 
-import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.SitOut;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Times the sit-out of a new root, whose predecessor may have granted leases that are still valid.
- * One serves all of a service's sessions. Thread-safe.
+ * One serves all of a service's sessions. It does not use the scheduler's clock, on which a step of
+ * the wall clock would cut the sit-out short. Thread-safe.
  */
 final class SitOutTimer {
   private final SitOut sitOut;
-  private final Scheduler clock;
+
   private volatile @Nullable Format known;
   private volatile long endsAt;
   private volatile long lastSeenAt;
 
-  SitOutTimer(SitOut sitOut, Scheduler clock) {
+  SitOutTimer(SitOut sitOut) {
     this.sitOut = sitOut;
-    this.clock = clock;
-    endsAt = clock.now();
+
+    endsAt = System.nanoTime();
   }
 
   /**
@@ -37,18 +37,18 @@ final class SitOutTimer {
       long length = Math.max(sitOut.length().toNanos(), term.toNanos());
       long age = found.age().toNanos();
       // A root that existed while the other one still served has not sat out that one's grants.
-      boolean servedBeside = before != null && age > clock.now() - lastSeenAt;
-      endsAt = clock.now() + length - (servedBeside ? 0 : age);
+      boolean servedBeside = before != null && age > System.nanoTime() - lastSeenAt;
+      endsAt = System.nanoTime() + length - (servedBeside ? 0 : age);
     }
     noteRootUnchanged();
   }
 
   void noteRootUnchanged() {
-    lastSeenAt = clock.now();
+    lastSeenAt = System.nanoTime();
   }
 
   Duration remaining() {
-    return Duration.ofNanos(Math.max(0, endsAt - clock.now()));
+    return Duration.ofNanos(Math.max(0, endsAt - System.nanoTime()));
   }
 
   /** Whether the root that was last seen takes its tokens from the clock. */
