@@ -109,8 +109,11 @@ class FailoverTest {
 
   private static Succession splitBrain(String options) {
     try (Cluster group = Clusters.redisSentinel();
-        LockService holder = ready(with(group.url(), options))) {
+        Route route = group.openRoute();
+        LockService holder = ready(with(route.url(), options))) {
       Lease lease = take(holder, "phone");
+      // A sentinel that is in the middle of the failover would lead the holder away.
+      route.toSentinels().cut();
       group.splitBrain();
       return Succession.of(lease, "phone", with(group.url(), options));
     }

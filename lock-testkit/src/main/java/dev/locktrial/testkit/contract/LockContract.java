@@ -278,8 +278,10 @@ public abstract class LockContract {
   private static void lockOnTheWayUp(DistributedLock lock, AtomicInteger successesLeft) {
     try {
       lockOnTheWayUp(lock, successesLeft);
-    } catch (StackOverflowError tooDeep) {
-      // The next attempt is made here, with one frame more room.
+    } catch (StackOverflowError | InternalError tooDeep) {
+      // The JVM wraps an overflow that happens while it links a lambda. Either way, the next
+      // attempt
+      // is made here, with one frame more room.
     }
     if (successesLeft.get() > 0) {
       lock.withLock(TERM, Lease::isValid);
