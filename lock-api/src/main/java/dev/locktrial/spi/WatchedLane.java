@@ -117,11 +117,16 @@ public final class WatchedLane<C> implements AutoCloseable {
     this.lane = new Lane<>(context, this::dial);
   }
 
-  /** Starts to watch, and dials. A lane that is not connected in this way is a plain one. */
+  /** Dials, and starts to watch. A lane that is not connected in this way is a plain one. */
   public void connect() throws Exception {
     watching = true;
-    scheduleWatch();
-    lane.connect();
+    try {
+      lane.connect();
+    } finally {
+      // Not earlier, or a check-in would dial beside a slow first connection. A failed one is
+      // watched too, because a quorum can do without it for now.
+      scheduleWatch();
+    }
   }
 
   /**
