@@ -16,7 +16,7 @@ final class LeaseSchema {
   /** Each has a file with its changes to the tables. The routines are written anew after those. */
   static final int REVISION = 2;
 
-  /** A query for a number that the entry point also returns with each batch. */
+  /** An expression for a number that the entry point also returns with each batch. */
   static final String SERVER = file("server");
 
   private static final int FORMAT = 1;

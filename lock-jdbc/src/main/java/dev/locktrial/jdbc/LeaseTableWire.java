@@ -112,7 +112,7 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
   }
 
   private static String serverOf(Session session) throws SQLException {
-    return session.query(LeaseSchema.SERVER, (row, n) -> row.getString(1));
+    return session.query("select " + LeaseSchema.SERVER, (row, n) -> row.getString(1));
   }
 
   /** A pooler can change servers under an open connection. */

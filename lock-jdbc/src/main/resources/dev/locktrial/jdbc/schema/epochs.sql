@@ -9,7 +9,7 @@
 --   a sequence set from a dump, after the rows        it is behind the number that the epoch drew first
 
 create or replace function ${schema}.locktrial_run() returns text language sql stable as $$
-  select extract(epoch from pg_postmaster_start_time())::text || ' '
+  select (date_part('epoch', pg_postmaster_start_time()) * 1000000)::bigint::text || ' '
          || pg_relation_filepath('${schema}.locktrial_claim')
 $$;
 
@@ -20,6 +20,7 @@ language plpgsql as $$
 begin
   -- Nobody can now truncate or replace the table between this look at its file and the commit.
   lock table ${schema}.locktrial_claim in row exclusive mode;
+  -- The second look is under the lock, in case another session has just begun an epoch.
   for attempt in 1 .. 2 loop
     select min(since), min(token_base), min(first_drawn) into began, base, drawn from ${schema}.locktrial_epoch
     having count(*) = 1

@@ -1,5 +1,6 @@
 -- The admission rule. It assumes nothing of the line, in which a holder can stand behind a waiter.
 -- A claim must let the waiters before the given place go first, and never counts against its sponsor.
+-- An expired claim counts until it is deleted, since it would come back to life on a slower clock.
 create or replace function ${schema}.locktrial_admits(
   lock_key text, claim text, claim_mode text, sponsor text, place bigint, moment timestamptz) returns boolean
 language plpgsql as $$
@@ -15,15 +16,6 @@ begin
     where key = lock_key and id <> claim and id <> sponsor and (token is not null or position < place));
 end $$;
 
--- An expired claim is removed before anything is granted in its place. If it stayed, it would come
--- back to life on a successor whose clock is behind.
-create or replace function ${schema}.locktrial_drop_expired(lock_key text, moment timestamptz) returns boolean
-language plpgsql as $$
-begin
-  delete from ${schema}.locktrial_claim where key = lock_key and expires_at <= moment;
-  return found;
-end $$;
-
 -- Tells each waiter whose turn has come or, saving it a commit, that the lock is now its own.
 -- With a synchronous standby it must ask, since it could not see a cancelled wait for that.
 create or replace function ${schema}.locktrial_call_next(
@@ -34,9 +26,8 @@ declare
   message text;
   ignored boolean;
 begin
-  ignored := ${schema}.locktrial_drop_expired(lock_key, moment);
   for next in select id, mode, position, token, stamp from ${schema}.locktrial_claim
-              where key = lock_key order by position loop
+              where key = lock_key and expires_at > moment order by position loop
     if next.token is null then
       exit when not ${schema}.locktrial_admits(lock_key, next.id, next.mode, '', next.position, moment);
       message := null;
@@ -74,7 +65,7 @@ begin
            min(position) as first, max(position) as last, min(mode) as mode, min(expires_at) as expires_at
     into line from ${schema}.locktrial_claim where key = lock_key;
     exit when (line.expires_at <= moment) is not true;
-    perform ${schema}.locktrial_drop_expired(lock_key, moment);
+    delete from ${schema}.locktrial_claim where key = lock_key and expires_at <= moment;
   end loop;
   if claim_mode like 'l%' then
     select mode into agreed from ${schema}.locktrial_latch where key = lock_key and expires_at > moment;
