@@ -17,16 +17,22 @@ $$;
 create or replace function ${schema}.locktrial_current_epoch(
   not_before timestamptz, out began timestamptz, out base bigint, out drawn bigint)
 language plpgsql as $$
+declare
+  goes_on boolean;
 begin
   -- Nobody can now truncate or replace the table between this look at its file and the commit.
   lock table ${schema}.locktrial_claim in row exclusive mode;
   -- The second look is under the lock, in case another session has just begun an epoch.
   for attempt in 1 .. 2 loop
-    select min(since), min(token_base), min(first_drawn) into began, base, drawn from ${schema}.locktrial_epoch
-    having count(*) = 1
-       and bool_and(xmin = written_by and run = ${schema}.locktrial_run() and since >= not_before
-                    and first_drawn <= pg_sequence_last_value('${schema}.locktrial_sequence'));
-    if found then
+    begin
+      select since, token_base, first_drawn,
+             xmin = written_by and run = ${schema}.locktrial_run() and since >= not_before
+               and first_drawn <= pg_sequence_last_value('${schema}.locktrial_sequence')
+      into strict began, base, drawn, goes_on from ${schema}.locktrial_epoch;
+    exception when no_data_found or too_many_rows then
+      goes_on := false;
+    end;
+    if goes_on then
       return;
     end if;
     perform pg_advisory_xact_lock(1280001600, 1);
