@@ -53,6 +53,22 @@ class PromotionTest {
   }
 
   @Scenario
+  void aJumpOfTheServersClockHasTwoHoldersAsTheBackendDeclares() {
+    try (Cluster postgres = Clusters.postgres();
+        Route route = postgres.openRoute();
+        LockService holder = ready(with(route.url(), "lease=4s&sitOut=4s"))) {
+      Lease lease = take(holder, "phone");
+      route.cut();
+      postgres.primary().moveExpiries(Duration.ofSeconds(4));
+
+      assertThat(
+              Succession.of(lease, "phone", with(postgres.url(), "lease=4s&sitOut=4s"))
+                  .twoHolders())
+          .isTrue();
+    }
+  }
+
+  @Scenario
   void aCrashAndRestartKeepsOrder() {
     try (Cluster postgres = Clusters.postgres();
         Route route = postgres.openRoute();
