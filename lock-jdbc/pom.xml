@@ -36,7 +36,7 @@
       <!-- The compiler warns about the driver's annotations unless it can see them. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>

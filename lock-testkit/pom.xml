@@ -13,7 +13,8 @@
 
   <properties>
     <module.name>dev.locktrial.testkit</module.name>
-    <postgres.version>17.11.0</postgres.version>
+    <!-- The newest that is published for all four platforms. -->
+    <postgres.version>18.6.0</postgres.version>
   </properties>
 
   <dependencies>
@@ -57,7 +58,7 @@
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
+      <version>1.13</version>
     </dependency>
     <dependency>
       <groupId>org.apache.zookeeper</groupId>
@@ -74,7 +75,7 @@
     <dependency>
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
-      <version>1.1.10.12</version>
+      <version>1.1.10.13</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -53,7 +53,8 @@ class AdmissionRuleTest {
         local aged = string.gsub(redis.call('GET', key), '(%d+)\\n',
           function(expires) return string.format('%d\\n', expires - ARGV[1]) end)
         redis.call('SET', key, aged, 'KEEPTTL')
-      end""";
+      end\
+      """;
 
   private static final Map<String, List<Mode>> MODES =
       Map.of(

@@ -32,9 +32,8 @@ class ContainersTest {
           .withEnv("POSTGRES_HOST_AUTH_METHOD", "trust")
           .withEnv("ZOO_TICK_TIME", "250")
           .waitingFor(Wait.forLogMessage("(?s).*" + ready + ".*", 1))
-          .withCreateContainerCmdModifier(
-              create ->
-                  create.getHostConfig().withPortBindings(PortBinding.parse("127.0.0.1::" + port)));
+          .withCreateContainerCmdModifier(create ->
+              create.getHostConfig().withPortBindings(PortBinding.parse("127.0.0.1::" + port)));
       server.start();
     }
 
@@ -64,7 +63,7 @@ class ContainersTest {
     Postgres() {
       // The image first runs a server for its set-up, which does not listen on TCP.
       super(
-          "postgres:17",
+          "postgres:18",
           5432,
           "listening on IPv4",
           "jdbc:postgresql://ADDRESS/postgres?user=postgres&lease=2s&sitOut=2s");

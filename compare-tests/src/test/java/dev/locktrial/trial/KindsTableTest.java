@@ -58,14 +58,13 @@ class KindsTableTest {
               Kind.SEMAPHORE, () -> locks.semaphore("a", 2),
               Kind.LATCH, () -> locks.latch("a", 2));
 
-      refused.forEach(
-          (kind, create) ->
-              assertThatThrownBy(create::run)
-                  .hasMessageEndingWith(
-                      ": "
-                          + SCHEMES.keySet().stream()
-                              .filter(backend -> offers(backend, kind))
-                              .collect(joining(", "))));
+      refused.forEach((kind, create) ->
+          assertThatThrownBy(create::run)
+              .hasMessageEndingWith(
+                  ": "
+                      + SCHEMES.keySet().stream()
+                          .filter(backend -> offers(backend, kind))
+                          .collect(joining(", "))));
     }
   }
 

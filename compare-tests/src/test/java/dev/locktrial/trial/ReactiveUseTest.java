@@ -52,11 +52,10 @@ class ReactiveUseTest {
   void rxJavaReleasesWhenTheWorkEndsOrIsCancelled() {
     assertThat(withLeaseRx(lock, WAIT, lease -> Single.just(lease.isValid())).blockingGet())
         .isTrue();
-    assertCancellingLeaksNothing(
-        taken ->
-            withLeaseRx(lock, WAIT, lease -> Single.never().doOnSubscribe(work -> taken.run()))
-                    .subscribe()
-                ::dispose);
+    assertCancellingLeaksNothing(taken ->
+        withLeaseRx(lock, WAIT, lease -> Single.never().doOnSubscribe(work -> taken.run()))
+                .subscribe()
+            ::dispose);
   }
 
   private void assertCancellingLeaksNothing(Function<Runnable, Runnable> subscribe) {

@@ -21,14 +21,13 @@ final class Callbacks {
   }
 
   void reportLoss(Runnable listener) {
-    losses.run(
-        () -> {
-          try {
-            listener.run();
-          } catch (RuntimeException | Error e) {
-            LOG.error("An onLost listener failed", e);
-          }
-        });
+    losses.run(() -> {
+      try {
+        listener.run();
+      } catch (RuntimeException | Error e) {
+        LOG.error("An onLost listener failed", e);
+      }
+    });
   }
 
   void complete(Runnable completion) {

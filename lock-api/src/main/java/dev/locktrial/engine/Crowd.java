@@ -137,13 +137,12 @@ final class Crowd implements Waiter.Place {
     try {
       waiter
           .outcome()
-          .thenAccept(
-              outcome -> {
-                if (outcome instanceof Outcome.Busy) {
-                  lastRefusedAsking = sentIn;
-                }
-                refill(gate);
-              });
+          .thenAccept(outcome -> {
+            if (outcome instanceof Outcome.Busy) {
+              lastRefusedAsking = sentIn;
+            }
+            refill(gate);
+          });
       if (!gate.enter(waiter)) {
         waiter.outcome().complete(Gates.closed(target));
       }

@@ -62,15 +62,14 @@ final class EngineLock implements DistributedLock {
     Runnable delivery = () -> deliver(waiting, result);
     waiting.outcome().thenRun(() -> gates.callbacks.complete(delivery));
     // A caller can end the future in many ways: cancel, orTimeout, completeOnTimeout.
-    result.whenComplete(
-        (lease, failure) -> {
-          boolean delivered =
-              waiting.outcome().getNow(null) instanceof Outcome.Admitted admitted
-                  && admitted.lease().equals(lease);
-          if (!delivered) {
-            waiting.withdraw();
-          }
-        });
+    result.whenComplete((lease, failure) -> {
+      boolean delivered =
+          waiting.outcome().getNow(null) instanceof Outcome.Admitted admitted
+              && admitted.lease().equals(lease);
+      if (!delivered) {
+        waiting.withdraw();
+      }
+    });
   }
 
   @Override

@@ -151,23 +151,21 @@ final class Gate implements Waiter.Place {
   }
 
   void wake() {
-    change(
-        () -> {
-          if (bid != null) {
-            bid.wake();
-          }
-        });
+    change(() -> {
+      if (bid != null) {
+        bid.wake();
+      }
+    });
   }
 
   /** The store has granted a waiting claim unasked. */
   void offer(String claimId, StoreLine.Answer answer) {
-    change(
-        () -> {
-          if (bid != null && bid.claim.id().equals(claimId)) {
-            bid.offer(answer);
-            accept(bid);
-          }
-        });
+    change(() -> {
+      if (bid != null && bid.claim.id().equals(claimId)) {
+        bid.offer(answer);
+        accept(bid);
+      }
+    });
   }
 
   /** The store says that a claim's grant is gone. */
@@ -185,16 +183,15 @@ final class Gate implements Waiter.Place {
   }
 
   void shutDown() {
-    change(
-        () -> {
-          for (Waiter waiter : List.copyOf(waiters)) {
-            settle(waiter, Gates.closed(target));
-          }
-          Grant held = grant;
-          if (held != null) {
-            later(() -> held.lose(Gates.CLOSED));
-          }
-        });
+    change(() -> {
+      for (Waiter waiter : List.copyOf(waiters)) {
+        settle(waiter, Gates.closed(target));
+      }
+      Grant held = grant;
+      if (held != null) {
+        later(() -> held.lose(Gates.CLOSED));
+      }
+    });
   }
 
   boolean awaitRetirement() {
@@ -355,13 +352,12 @@ final class Gate implements Waiter.Place {
     Bid asking = bid;
     Operation operation = asking.ask(hasPatientWaiter());
     if (operation != null) {
-      later(
-          () ->
-              line.send(
-                  operation,
-                  asking.claim,
-                  callerWaitsUntil,
-                  answer -> change(() -> answered(asking, answer))));
+      later(() ->
+          line.send(
+              operation,
+              asking.claim,
+              callerWaitsUntil,
+              answer -> change(() -> answered(asking, answer))));
     }
   }
 
@@ -423,24 +419,21 @@ final class Gate implements Waiter.Place {
   }
 
   private void lost(Grant gone) {
-    change(
-        () -> {
-          if (grant == gone) {
-            holders.forEach(lease -> later(lease::markLost));
-            holders.clear();
-          }
-        });
+    change(() -> {
+      if (grant == gone) {
+        holders.forEach(lease -> later(lease::markLost));
+        holders.clear();
+      }
+    });
   }
 
   private void startRelease(Claim claim, OptionalLong callerWaitsUntil) {
     gates.directory.remove(claim.id());
     Release started = new Release(claim, line);
     release = started;
-    later(
-        () ->
-            started.start(
-                callerWaitsUntil,
-                () -> change(() -> release = release == started ? null : release)));
+    later(() ->
+        started.start(
+            callerWaitsUntil, () -> change(() -> release = release == started ? null : release)));
   }
 
   private void setTimer(Waiter waiter) {

@@ -31,12 +31,11 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
     Objects.requireNonNull(listener, "listener");
     AtomicBoolean told = new AtomicBoolean();
     for (GrantLease part : parts) {
-      part.onLost(
-          () -> {
-            if (!told.getAndSet(true)) {
-              listener.run();
-            }
-          });
+      part.onLost(() -> {
+        if (!told.getAndSet(true)) {
+          listener.run();
+        }
+      });
     }
   }
 

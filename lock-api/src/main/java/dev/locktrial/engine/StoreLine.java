@@ -66,17 +66,16 @@ final class StoreLine {
     } catch (Throwable e) {
       pending = CompletableFuture.failedFuture(e);
     }
-    pending.whenComplete(
-        (reply, failure) -> {
-          try {
-            if (failure != null) {
-              warn(failure);
-            }
-            whenDone.accept(new Answer(sentAt, reply, failure));
-          } catch (Throwable e) {
-            Failures.log(LOG, "Could not act on an answer of the lock store", e);
-          }
-        });
+    pending.whenComplete((reply, failure) -> {
+      try {
+        if (failure != null) {
+          warn(failure);
+        }
+        whenDone.accept(new Answer(sentAt, reply, failure));
+      } catch (Throwable e) {
+        Failures.log(LOG, "Could not act on an answer of the lock store", e);
+      }
+    });
   }
 
   /**

@@ -29,9 +29,8 @@ final class Usage {
   void follow(Target target, long since, Wait wait) {
     if (!listeners.isEmpty()) {
       wait.outcome()
-          .thenAccept(
-              outcome ->
-                  tell(target, (to, name) -> to.waited(name, elapsed(since), ending(outcome))));
+          .thenAccept(outcome ->
+              tell(target, (to, name) -> to.waited(name, elapsed(since), ending(outcome))));
     }
   }
 

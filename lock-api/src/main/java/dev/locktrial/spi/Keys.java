@@ -61,10 +61,8 @@ public final class Keys {
   public static String nameOf(String key) {
     return ESCAPE
         .matcher(KIND.matcher(key).replaceFirst(""))
-        .replaceAll(
-            escape ->
-                Matcher.quoteReplacement(
-                    Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
+        .replaceAll(escape ->
+            Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
   }
 
   /** The SHA-256 of the text's UTF-8 form. */

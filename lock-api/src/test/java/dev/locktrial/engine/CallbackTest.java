@@ -24,11 +24,10 @@ class CallbackTest {
         DistributedLock lock = locks.mutex("lock-" + i);
         Lease held = lock.acquire(Duration.ZERO);
         lock.acquireAsync(Duration.ofMinutes(1))
-            .thenRun(
-                () -> {
-                  running.incrementAndGet();
-                  unblock.join();
-                });
+            .thenRun(() -> {
+              running.incrementAndGet();
+              unblock.join();
+            });
         held.close();
       }
       await().until(() -> running.get() == BLOCKERS);

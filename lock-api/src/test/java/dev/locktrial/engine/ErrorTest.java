@@ -106,11 +106,10 @@ class ErrorTest {
         .pollInSameThread()
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(1))
-        .until(
-            () -> {
-              passSeconds(engine, callsUntilError.get() <= 0 ? 1 : 0);
-              return work.isDone();
-            });
+        .until(() -> {
+          passSeconds(engine, callsUntilError.get() <= 0 ? 1 : 0);
+          return work.isDone();
+        });
   }
 
   /** Does what the service's timer thread does. */

@@ -13,7 +13,7 @@ final class FakeClock implements Scheduler {
 
   private final PriorityQueue<Task> tasks =
       new PriorityQueue<>(
-          Comparator.<Task>comparingLong(task -> task.time - START).thenComparing(Task::order));
+          Comparator.<Task>comparingLong(task -> task.time - START).thenComparingLong(Task::order));
   private volatile long now = START;
   private long order;
 

@@ -41,31 +41,29 @@ class ThreadUseTest {
 
   @Test
   void withLockPassesOnACheckedExceptionAndReleases() {
-    assertThatThrownBy(
-            () ->
-                lock.withLock(
-                    NOW,
-                    lease -> {
-                      throw new IOException("disk full");
-                    }))
+    assertThatThrownBy(() ->
+            lock.withLock(
+                NOW,
+                lease -> {
+                  throw new IOException("disk full");
+                }))
         .isInstanceOf(IOException.class);
     assertThat(lock.tryAcquire(NOW)).isPresent();
   }
 
   @Test
   void reentryAfterALossIsRefused() {
-    assertThatThrownBy(
-            () ->
-                lock.withLock(
-                    NOW,
-                    outer -> {
-                      clock.pause(10_000);
-                      return lock.withLock(
-                          NOW,
-                          inner -> {
-                            throw new AssertionError("entered without a lock");
-                          });
-                    }))
+    assertThatThrownBy(() ->
+            lock.withLock(
+                NOW,
+                outer -> {
+                  clock.pause(10_000);
+                  return lock.withLock(
+                      NOW,
+                      inner -> {
+                        throw new AssertionError("entered without a lock");
+                      });
+                }))
         .isInstanceOf(LeaseLostException.class);
     assertThat(lock.withLock(NOW, Lease::isValid).booleanValue()).isTrue();
   }
@@ -83,16 +81,15 @@ class ThreadUseTest {
     Lease holder = lock.acquire(NOW);
     Lock view = lock.asLock();
     FutureTask<Boolean> flagAfterUnlock =
-        new FutureTask<>(
-            () -> {
-              view.lock();
-              try {
-                assertThat(holder.isValid()).isFalse();
-              } finally {
-                view.unlock();
-              }
-              return Thread.interrupted();
-            });
+        new FutureTask<>(() -> {
+          view.lock();
+          try {
+            assertThat(holder.isValid()).isFalse();
+          } finally {
+            view.unlock();
+          }
+          return Thread.interrupted();
+        });
     Thread waiter = new Thread(flagAfterUnlock);
     waiter.start();
     await().until(() -> waiter.getState() == Thread.State.WAITING);

@@ -144,10 +144,9 @@ class ValidityTest extends EngineFixture {
   @Test
   void aListenerRunsEvenIfItComesLateOrAnotherOneThrows() {
     Lease lease = granted(1);
-    lease.onLost(
-        () -> {
-          throw new IllegalStateException("a faulty listener");
-        });
+    lease.onLost(() -> {
+      throw new IllegalStateException("a faulty listener");
+    });
     clock.advance(9500);
     CompletableFuture<Boolean> told = new CompletableFuture<>();
     lease.onLost(() -> told.complete(true));

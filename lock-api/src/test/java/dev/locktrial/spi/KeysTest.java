@@ -29,7 +29,7 @@ class KeysTest {
           .forEach(c -> name.append(alphabet.charAt(c)));
       String key = Keys.of(name.toString());
       assertThat(key).matches("[\\w:%#-][\\w:.%#-]{0,199}");
-      assertThat(names.computeIfAbsent(key, unused -> name.toString())).isEqualTo(name.toString());
+      assertThat(names.computeIfAbsent(key, _ -> name.toString())).isEqualTo(name.toString());
     }
   }
 }

@@ -65,13 +65,12 @@ final class AdvisoryStore implements Store {
     QueuedSession session = queued.get(request.claim().id());
     if (session == null) {
       return onShared(request)
-          .thenApply(
-              reply -> {
-                if (reply instanceof Reply.Busy && request.operation() == Operation.QUEUE) {
-                  joinQueue(request.claim());
-                }
-                return reply;
-              });
+          .thenApply(reply -> {
+            if (reply instanceof Reply.Busy && request.operation() == Operation.QUEUE) {
+              joinQueue(request.claim());
+            }
+            return reply;
+          });
     }
     if (session.hasLock()) {
       return session.send(request);
@@ -79,11 +78,10 @@ final class AdvisoryStore implements Store {
     if (request.operation() == Operation.QUEUE) {
       // This shows that the server still answers, and takes the lock if the wait has gone astray.
       return onShared(request)
-          .thenCompose(
-              reply ->
-                  reply instanceof Reply.Granted
-                      ? session.abandon().thenApply(abandoned -> reply)
-                      : CompletableFuture.completedFuture(reply));
+          .thenCompose(reply ->
+              reply instanceof Reply.Granted
+                  ? session.abandon().thenApply(abandoned -> reply)
+                  : CompletableFuture.completedFuture(reply));
     }
     return session.abandon().thenCompose(abandoned -> onShared(request));
   }
@@ -99,11 +97,10 @@ final class AdvisoryStore implements Store {
       queued.put(claim.id(), session);
       session
           .start(pool)
-          .thenRun(
-              () -> {
-                queued.remove(claim.id(), session);
-                freeSessions.release();
-              });
+          .thenRun(() -> {
+            queued.remove(claim.id(), session);
+            freeSessions.release();
+          });
     }
   }
 

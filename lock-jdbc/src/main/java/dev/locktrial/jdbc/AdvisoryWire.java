@@ -30,7 +30,7 @@ final class AdvisoryWire implements Lane.Wire<Request> {
   /** What to do in the database, and how to read the result. */
   private record Step(String verb, long key, LongFunction<Reply> reply) {
     static Step answer(Reply reply) {
-      return new Step("keep", 0, unused -> reply);
+      return new Step("keep", 0, _ -> reply);
     }
   }
 
@@ -95,13 +95,12 @@ final class AdvisoryWire implements Lane.Wire<Request> {
   private List<Step> dropLapsed() {
     List<Step> steps = new ArrayList<>();
     long now = System.nanoTime();
-    holds.forEach(
-        (key, hold) -> {
-          if (now - hold.lapsesAt >= 0) {
-            holds.remove(key);
-            steps.add(new Step("drop", key, unused -> Reply.Found.HELD));
-          }
-        });
+    holds.forEach((key, hold) -> {
+      if (now - hold.lapsesAt >= 0) {
+        holds.remove(key);
+        steps.add(new Step("drop", key, _ -> Reply.Found.HELD));
+      }
+    });
     return steps;
   }
 

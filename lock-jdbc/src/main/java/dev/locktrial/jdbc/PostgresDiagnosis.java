@@ -46,9 +46,8 @@ final class PostgresDiagnosis {
     }
     // Any other host of the URL is there to take over, even if it is not connected now.
     boolean othersNamed = servers.size() > 1;
-    primaries.forEach(
-        (server, settings) ->
-            findings.add(settings.replication(server, othersNamed, advisory, sitOut)));
+    primaries.forEach((server, settings) ->
+        findings.add(settings.replication(server, othersNamed, advisory, sitOut)));
     findings.add(roles(List.copyOf(primaries.keySet()), silent));
     clocks.spread(sitOut).ifPresent(findings::add);
     return findings;

@@ -60,40 +60,38 @@ final class QueuedSession {
 
   /** Sends a request about the lock that this session has. */
   CompletableFuture<Reply> send(Request request) {
-    return next(
-        () -> {
-          try {
-            AdvisoryWire wire = Objects.requireNonNull(borrowed).wire;
-            Reply reply = wire.exchange(List.of(request), context.timeout()).get(0);
-            if (request.operation() == Request.Operation.RELEASE) {
-              giveBack();
-            }
-            return reply;
-          } catch (SQLException | RuntimeException | Error e) {
-            abort();
-            throw new CompletionException(e);
-          }
-        });
+    return next(() -> {
+      try {
+        AdvisoryWire wire = Objects.requireNonNull(borrowed).wire;
+        Reply reply = wire.exchange(List.of(request), context.timeout()).get(0);
+        if (request.operation() == Request.Operation.RELEASE) {
+          giveBack();
+        }
+        return reply;
+      } catch (SQLException | RuntimeException | Error e) {
+        abort();
+        throw new CompletionException(e);
+      }
+    });
   }
 
   /** Ends the wait. The server may grant the lock as the cancel arrives, so it also unlocks. */
   CompletableFuture<Reply> abandon() {
     unwanted = true;
-    return next(
-        () -> {
-          try {
-            if (!returned.isDone()) {
-              cancelAndUnlock();
-            }
-          } catch (SQLException | TimeoutException | RuntimeException | Error e) {
-            abort();
-            LOG.debug("Could not cancel a wait, so its session is closed", e);
-          } catch (InterruptedException e) {
-            abort();
-            Thread.currentThread().interrupt();
-          }
-          return Reply.Found.NOT_HELD;
-        });
+    return next(() -> {
+      try {
+        if (!returned.isDone()) {
+          cancelAndUnlock();
+        }
+      } catch (SQLException | TimeoutException | RuntimeException | Error e) {
+        abort();
+        LOG.debug("Could not cancel a wait, so its session is closed", e);
+      } catch (InterruptedException e) {
+        abort();
+        Thread.currentThread().interrupt();
+      }
+      return Reply.Found.NOT_HELD;
+    });
   }
 
   /** Closes the session, which frees whatever it holds or waits for. */

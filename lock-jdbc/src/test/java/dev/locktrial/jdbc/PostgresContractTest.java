@@ -69,16 +69,16 @@ class PostgresContractTest extends FaultContract {
           create function dawdle() returns trigger language plpgsql
             as 'begin perform pg_sleep(2.5); return null; end';
           create constraint trigger slow_commit after update on last_unit
-            initially deferred for each row execute function dawdle()""");
+            initially deferred for each row execute function dawdle()\
+          """);
       TransactionTemplate transaction =
           new TransactionTemplate(new DataSourceTransactionManager(pool));
       DistributedLock.Work<Integer, RuntimeException> buy =
           lease ->
-              transaction.execute(
-                  status ->
-                      jdbc.queryForObject("select units from last_unit", Integer.class) > 0
-                          ? jdbc.update("update last_unit set units = 0")
-                          : 0);
+              transaction.execute(status ->
+                  jdbc.queryForObject("select units from last_unit", Integer.class) > 0
+                      ? jdbc.update("update last_unit set units = 0")
+                      : 0);
       String name = newName();
       Future<Integer> first = inBackground(() -> a.mutex(name).withLock(PATIENCE, buy));
       int second = b.mutex(name).withLock(PATIENCE, buy);

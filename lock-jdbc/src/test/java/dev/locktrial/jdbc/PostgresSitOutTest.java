@@ -34,12 +34,14 @@ class PostgresSitOutTest extends SitOutContract {
   private static final String DUMP =
       """
       create table dumped_epoch as table locktrial.locktrial_epoch;
-      create table dumped_sequence as select last_value from locktrial.locktrial_sequence""";
+      create table dumped_sequence as select last_value from locktrial.locktrial_sequence\
+      """;
 
   private static final String LOAD =
       """
       insert into locktrial.locktrial_epoch table dumped_epoch;
-      select setval('locktrial.locktrial_sequence', last_value) from dumped_sequence;""";
+      select setval('locktrial.locktrial_sequence', last_value) from dumped_sequence;\
+      """;
 
   @Override
   protected Cluster startCluster() {
@@ -119,18 +121,14 @@ class PostgresSitOutTest extends SitOutContract {
         IntStream.range(0, 100).forEach(n -> take(holder, "phone").close());
         Lease lease = take(holder, "phone");
         eventually()
-            .until(
-                () ->
-                    Sql.count(replica, "pg_subscription_rel where srsubstate not in ('s', 'r')")
-                        == 0);
+            .until(() ->
+                Sql.count(replica, "pg_subscription_rel where srsubstate not in ('s', 'r')") == 0);
         eventually()
-            .until(
-                () ->
-                    Sql.count(
-                            replica,
-                            "locktrial.locktrial_claim where token = "
-                                + (lease.fencingToken() >> 10))
-                        == 1);
+            .until(() ->
+                Sql.count(
+                        replica,
+                        "locktrial.locktrial_claim where token = " + (lease.fencingToken() >> 10))
+                    == 1);
         route.cut();
 
         assertThat(Succession.of(lease, "phone", with(replica.url(), OPTIONS)))

@@ -94,11 +94,10 @@ class PromotionTest {
       JdbcTemplate admin = Sql.on(pair);
       AtomicInteger cancelled = new AtomicInteger();
       eventually()
-          .until(
-              () -> {
-                cancelled.addAndGet(cancelWaitsForStandby(admin));
-                return lease.isDone();
-              });
+          .until(() -> {
+            cancelled.addAndGet(cancelWaitsForStandby(admin));
+            return lease.isDone();
+          });
       assertThat(cancelled).hasPositiveValue();
       assertThatThrownBy(lease::join).hasCauseInstanceOf(LockUnavailableException.class);
       pair.replication().heal();
@@ -167,12 +166,9 @@ class PromotionTest {
       if (schemaReplicates) {
         ready(with(pair.url(), "sitOut=0s")).close();
         eventually()
-            .until(
-                () ->
-                    Sql.count(
-                            pair,
-                            "pg_stat_replication where flush_lsn = pg_current_wal_flush_lsn()")
-                        == 1);
+            .until(() ->
+                Sql.count(pair, "pg_stat_replication where flush_lsn = pg_current_wal_flush_lsn()")
+                    == 1);
       }
       pair.replication().blackHole();
       try (LockService holder = ready(with(prefix + route.url(), options))) {

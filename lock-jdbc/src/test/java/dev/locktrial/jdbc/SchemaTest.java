@@ -45,13 +45,12 @@ class SchemaTest {
       List<Future<Boolean>> instances = new ArrayList<>();
       for (int i = 0; i < together.getParties(); i++) {
         instances.add(
-            inBackground(
-                () -> {
-                  together.await();
-                  try (LockService locks = LockService.connect(url(schema))) {
-                    return isFree(locks, newName());
-                  }
-                }));
+            inBackground(() -> {
+              together.await();
+              try (LockService locks = LockService.connect(url(schema))) {
+                return isFree(locks, newName());
+              }
+            }));
       }
       assertThat(instances.stream().map(Locks::result)).containsOnly(true);
     }

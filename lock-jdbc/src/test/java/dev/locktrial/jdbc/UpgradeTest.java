@@ -41,13 +41,12 @@ class UpgradeTest {
     List<Future<Boolean>> instances = new ArrayList<>();
     for (int i = 0; i < together.getParties(); i++) {
       instances.add(
-          inBackground(
-              () -> {
-                together.await();
-                try (LockService locks = LockService.connect(url("busy"))) {
-                  return isFree(locks, "phone");
-                }
-              }));
+          inBackground(() -> {
+            together.await();
+            try (LockService locks = LockService.connect(url("busy"))) {
+              return isFree(locks, "phone");
+            }
+          }));
     }
 
     assertThat(instances.stream().map(Locks::result)).containsOnly(false);
@@ -72,7 +71,8 @@ class UpgradeTest {
         create role "Other app" login;
         grant usage on schema owned to asks, "Other app";
         grant select, insert, update, delete on all tables in schema owned to asks, "Other app";
-        grant usage on all sequences in schema owned to asks, "Other app";""");
+        grant usage on all sequences in schema owned to asks, "Other app";\
+        """);
 
     String message =
         assertRefused(url("owned").replace("user=postgres", "user=asks")).contains("DBA").actual();

@@ -26,10 +26,8 @@ final class ClusterTopology implements Topology {
       return slots.stream()
           .filter(range -> !range.startsWith("["))
           .map(range -> range.split("-", 2))
-          .anyMatch(
-              ends ->
-                  Integer.parseInt(ends[0]) <= slot
-                      && slot <= Integer.parseInt(ends[ends.length - 1]));
+          .anyMatch(ends ->
+              Integer.parseInt(ends[0]) <= slot && slot <= Integer.parseInt(ends[ends.length - 1]));
     }
   }
 
@@ -56,13 +54,12 @@ final class ClusterTopology implements Topology {
   @Override
   public List<String> shardTags() {
     return IntStream.range(0, SHARDS)
-        .mapToObj(
-            shard ->
-                Stream.iterate(0, number -> number + 1)
-                    .map(number -> "{" + number + "}:")
-                    .filter(tag -> JedisClusterCRC16.getSlot(tag) / (SLOTS / SHARDS) == shard)
-                    .findFirst()
-                    .orElseThrow())
+        .mapToObj(shard ->
+            Stream.iterate(0, number -> number + 1)
+                .map(number -> "{" + number + "}:")
+                .filter(tag -> JedisClusterCRC16.getSlot(tag) / (SLOTS / SHARDS) == shard)
+                .findFirst()
+                .orElseThrow())
         .toList();
   }
 

@@ -31,7 +31,7 @@ final class RedisDiagnosis {
   /** For masters that may have replicas. */
   List<Finding> ofGroups(Topology topology) throws IOException {
     for (Topology.Master master : topology.masters()) {
-      Info info = survey(master.address(), topology, true);
+      ServerInfo info = survey(master.address(), topology, true);
       findings.add(replication(master, info, topology));
       // Any of them may be the next master.
       for (Address replica : info.replicas()) {
@@ -47,10 +47,10 @@ final class RedisDiagnosis {
 
   /** For the nodes of a RedLock. */
   List<Finding> ofQuorum(List<Topology.Single> nodes) throws IOException {
-    Map<Address, Info> answers = new LinkedHashMap<>();
+    Map<Address, ServerInfo> answers = new LinkedHashMap<>();
     for (Topology.Single node : nodes) {
       try {
-        Info info = survey(node.address(), node, true);
+        ServerInfo info = survey(node.address(), node, true);
         findings.add(independence(node.address(), info, answers));
         answers.put(node.address(), info);
       } catch (IOException | JedisException e) {
@@ -68,10 +68,10 @@ final class RedisDiagnosis {
     return findings;
   }
 
-  private Info survey(Address address, Topology topology, boolean grants) throws IOException {
+  private ServerInfo survey(Address address, Topology topology, boolean grants) throws IOException {
     try (RedisConnection server =
         RedisConnection.open(address, topology.access(), StoreContext.CONNECT_TIMEOUT)) {
-      Info info = Info.of(server);
+      ServerInfo info = ServerInfo.of(server);
       ServerCheck.requireMode(address, info, topology);
       findings.add(ServerSettings.eviction(address, info));
       if (grants) {
@@ -88,7 +88,7 @@ final class RedisDiagnosis {
         : Optional.empty();
   }
 
-  private Finding replication(Topology.Master master, Info info, Topology topology) {
+  private Finding replication(Topology.Master master, ServerInfo info, Topology topology) {
     Check check = new Check("replicas", master.address(), Hazard.FAILOVER, Hazard.SPLIT_BRAIN);
     if (info.field("role").isEmpty()) {
       return check.unknown(
@@ -132,12 +132,13 @@ final class RedisDiagnosis {
     return check.ok(count + ", and a grant counts once a majority has it");
   }
 
-  private static Finding independence(Address node, Info info, Map<Address, Info> others) {
+  private static Finding independence(
+      Address node, ServerInfo info, Map<Address, ServerInfo> others) {
     Check check = new Check("independence", node, Hazard.RESTART, Hazard.FAILOVER);
     if (info.field("run_id").isEmpty()) {
       return check.unknown("INFO does not show which server this is", ServerSettings.ALLOW_INFO);
     }
-    for (Map.Entry<Address, Info> other : others.entrySet()) {
+    for (Map.Entry<Address, ServerInfo> other : others.entrySet()) {
       if (other.getValue().field("run_id").equals(info.field("run_id"))) {
         return check.unsafe(
             "It is the same server as " + other.getKey() + ", and would vote twice",

@@ -54,23 +54,21 @@ final class RedissonClaim {
         .getLock(name)
         .tryLockAsync(0, locks.context().term().toMillis(), MILLISECONDS, owner)
         .toCompletableFuture()
-        .thenCompose(
-            taken -> {
-              if (taken) {
-                stopListening();
-                return locks
-                    .extend(List.of(this))
-                    .thenApply(
-                        clocks -> clocks.get(0) > 0 ? new Reply.Granted(clocks.get(0)) : BUSY);
-              }
-              possibleHolds.decrementAndGet();
-              if (stays) {
-                listen();
-              } else {
-                stopListening();
-              }
-              return completedFuture(BUSY);
-            });
+        .thenCompose(taken -> {
+          if (taken) {
+            stopListening();
+            return locks
+                .extend(List.of(this))
+                .thenApply(clocks -> clocks.get(0) > 0 ? new Reply.Granted(clocks.get(0)) : BUSY);
+          }
+          possibleHolds.decrementAndGet();
+          if (stays) {
+            listen();
+          } else {
+            stopListening();
+          }
+          return completedFuture(BUSY);
+        });
   }
 
   CompletableFuture<Reply> release() {
@@ -80,17 +78,15 @@ final class RedissonClaim {
         .getLock(name)
         .unlockAsync(owner)
         .toCompletableFuture()
-        .thenCompose(
-            unlocked ->
-                possibleHolds.decrementAndGet() > 0
-                    ? release().<Reply>thenApply(again -> Found.HELD)
-                    : completedFuture(Found.HELD))
-        .exceptionallyCompose(
-            failure ->
-                (failure instanceof CompletionException ? failure.getCause() : failure)
-                        instanceof IllegalMonitorStateException
-                    ? completedFuture(Found.NOT_HELD)
-                    : failedFuture(failure));
+        .thenCompose(unlocked ->
+            possibleHolds.decrementAndGet() > 0
+                ? release().<Reply>thenApply(again -> Found.HELD)
+                : completedFuture(Found.HELD))
+        .exceptionallyCompose(failure ->
+            (failure instanceof CompletionException ? failure.getCause() : failure)
+                    instanceof IllegalMonitorStateException
+                ? completedFuture(Found.NOT_HELD)
+                : failedFuture(failure));
   }
 
   private void listen() {

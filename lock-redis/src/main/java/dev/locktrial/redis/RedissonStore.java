@@ -95,12 +95,11 @@ final class RedissonStore implements Store {
       case TRY ->
           claim(request)
               .acquire(false)
-              .whenComplete(
-                  (reply, failure) -> {
-                    if (reply instanceof Reply.Busy) {
-                      claims.remove(id);
-                    }
-                  });
+              .whenComplete((reply, failure) -> {
+                if (reply instanceof Reply.Busy) {
+                  claims.remove(id);
+                }
+              });
       case RENEW -> {
         RedissonClaim claim = claims.get(id);
         yield claim == null ? notHeld() : renewals.send(claim, request.deadline(), false);
@@ -122,16 +121,15 @@ final class RedissonStore implements Store {
   private CompletableFuture<Reply> release(String id, RedissonClaim claim) {
     return claim
         .release()
-        .whenComplete(
-            (reply, failure) -> {
-              if (failure == null) {
-                claims.remove(id);
-              } else {
-                // The engine tries again for one term, and by then the key has expired.
-                long lapse = context.scheduler().now() + context.term().toNanos();
-                context.scheduler().at(lapse, () -> claims.remove(id));
-              }
-            });
+        .whenComplete((reply, failure) -> {
+          if (failure == null) {
+            claims.remove(id);
+          } else {
+            // The engine tries again for one term, and by then the key has expired.
+            long lapse = context.scheduler().now() + context.term().toNanos();
+            context.scheduler().at(lapse, () -> claims.remove(id));
+          }
+        });
   }
 
   private static CompletableFuture<Reply> notHeld() {

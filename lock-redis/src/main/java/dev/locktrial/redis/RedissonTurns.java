@@ -78,23 +78,19 @@ final class RedissonTurns implements AutoCloseable {
     CompletableFuture<Reply> answer =
         inLine.contains(claim.id())
             ? toLine(request.operation(), claim, request.deadline())
-                .thenCompose(
-                    turn ->
-                        turn instanceof Reply.Granted
-                            ? mutexes.send(request)
-                            : completedFuture(turn))
+                .thenCompose(turn ->
+                    turn instanceof Reply.Granted ? mutexes.send(request) : completedFuture(turn))
             : mutexes.send(request);
-    return answer.thenCompose(
-        reply -> {
-          if (reply instanceof Reply.Granted) {
-            grantedAt.set(slot, context.scheduler().now());
-          } else if (reply instanceof Reply.Busy && stays) {
-            busyAt.set(slot, context.scheduler().now());
-          } else if (reply instanceof Reply.Busy) {
-            return release(claim, request.deadline()).thenApply(left -> reply);
-          }
-          return completedFuture(reply);
-        });
+    return answer.thenCompose(reply -> {
+      if (reply instanceof Reply.Granted) {
+        grantedAt.set(slot, context.scheduler().now());
+      } else if (reply instanceof Reply.Busy && stays) {
+        busyAt.set(slot, context.scheduler().now());
+      } else if (reply instanceof Reply.Busy) {
+        return release(claim, request.deadline()).thenApply(left -> reply);
+      }
+      return completedFuture(reply);
+    });
   }
 
   private CompletableFuture<Reply> release(Claim claim, long deadline) {
@@ -105,16 +101,15 @@ final class RedissonTurns implements AutoCloseable {
     }
     return found
         .thenCompose(held -> toLine(Operation.RELEASE, claim, deadline).thenApply(left -> held))
-        .whenComplete(
-            (held, failure) -> {
-              if (failure == null) {
-                inLine.remove(claim.id());
-              } else {
-                // The engine tries again for one term, and by then the place has lapsed.
-                long lapse = context.scheduler().now() + context.term().toNanos();
-                context.scheduler().at(lapse, () -> inLine.remove(claim.id()));
-              }
-            });
+        .whenComplete((held, failure) -> {
+          if (failure == null) {
+            inLine.remove(claim.id());
+          } else {
+            // The engine tries again for one term, and by then the place has lapsed.
+            long lapse = context.scheduler().now() + context.term().toNanos();
+            context.scheduler().at(lapse, () -> inLine.remove(claim.id()));
+          }
+        });
   }
 
   private int slot(Claim claim) {

@@ -78,11 +78,10 @@ final class RedlockNodes {
     ExecutorService pool = context.threads().pool("connect", nodes.size());
     CompletionService<Shard> attempts = new ExecutorCompletionService<>(pool);
     for (Shard node : nodes) {
-      attempts.submit(
-          () -> {
-            node.connect();
-            return node;
-          });
+      attempts.submit(() -> {
+        node.connect();
+        return node;
+      });
     }
     pool.shutdown();
     int down = 0;

@@ -57,27 +57,26 @@ final class RedlockStore implements Store {
   private CompletableFuture<Reply> acquire(Request request) {
     Claim claim = request.claim();
     boolean stays = request.operation() == Request.Operation.QUEUE;
-    long ticket = tickets.computeIfAbsent(claim.id(), unused -> newTicket());
+    long ticket = tickets.computeIfAbsent(claim.id(), _ -> newTicket());
     List<CompletableFuture<Reply>> votes =
         broadcast(Command.of(request, ticket), request.deadline());
     return closeBallot(votes)
-        .thenCompose(
-            count -> {
-              if (count.of(Reply.Granted.class::isInstance) >= quorum) {
-                tickets.remove(claim.id());
-                return writeBack(claim, count, request.deadline());
-              }
-              Optional<Reply> refusal = refusal(count);
-              // The engine sends no release after "busy" to a try, so the claim must then be gone.
-              boolean leaves = !stays && refusal.orElse(null) instanceof Reply.Busy;
-              if (leaves) {
-                tickets.remove(claim.id());
-              }
-              giveBack(leaves ? Verb.DROP : Verb.YIELD, claim, votes);
-              return refusal
-                  .map(CompletableFuture::completedFuture)
-                  .orElseGet(() -> failedFuture(count.noQuorum(quorum)));
-            });
+        .thenCompose(count -> {
+          if (count.of(Reply.Granted.class::isInstance) >= quorum) {
+            tickets.remove(claim.id());
+            return writeBack(claim, count, request.deadline());
+          }
+          Optional<Reply> refusal = refusal(count);
+          // The engine sends no release after "busy" to a try, so the claim must then be gone.
+          boolean leaves = !stays && refusal.orElse(null) instanceof Reply.Busy;
+          if (leaves) {
+            tickets.remove(claim.id());
+          }
+          giveBack(leaves ? Verb.DROP : Verb.YIELD, claim, votes);
+          return refusal
+              .map(CompletableFuture::completedFuture)
+              .orElseGet(() -> failedFuture(count.noQuorum(quorum)));
+        });
   }
 
   private CompletableFuture<Count> closeBallot(List<CompletableFuture<Reply>> votes) {
@@ -89,16 +88,15 @@ final class RedlockStore implements Store {
                     || count.of(Reply.Busy.class::isInstance) >= quorum);
     Scheduler scheduler = context.scheduler();
     new Ballot(votes, count -> count.of(RedlockStore::isVote) >= quorum)
-        .result.thenRun(
-            () -> {
-              if (!ballot.result.isDone()) {
-                Scheduler.Timer timer =
-                    scheduler.at(
-                        scheduler.now() + STRAGGLER_PATIENCE,
-                        () -> ballot.result.complete(ballot.count()));
-                ballot.result.thenRun(timer::cancel);
-              }
-            });
+        .result.thenRun(() -> {
+          if (!ballot.result.isDone()) {
+            Scheduler.Timer timer =
+                scheduler.at(
+                    scheduler.now() + STRAGGLER_PATIENCE,
+                    () -> ballot.result.complete(ballot.count()));
+            ballot.result.thenRun(timer::cancel);
+          }
+        });
     return ballot.result;
   }
 
@@ -116,12 +114,11 @@ final class RedlockStore implements Store {
       return completedFuture(highest);
     }
     return confirm(new Command(Verb.RAISE, claim, highest.sequence()), deadline)
-        .thenCompose(
-            found ->
-                found == Found.HELD
-                    ? completedFuture(highest)
-                    : failedFuture(
-                        new IOException("the grant expired before its token reached a quorum")));
+        .thenCompose(found ->
+            found == Found.HELD
+                ? completedFuture(highest)
+                : failedFuture(
+                    new IOException("the grant expired before its token reached a quorum")));
   }
 
   /** Busy needs a quorum of nodes that may grant: with fewer, nobody could take the lock. */
@@ -143,27 +140,25 @@ final class RedlockStore implements Store {
       Shard node = nodes.get(i);
       votes
           .get(i)
-          .thenAccept(
-              vote -> {
-                if (vote instanceof Reply.Granted granted) {
-                  node.send(new Command(verb, claim, granted.sequence()), freshDeadline(), false);
-                }
-              });
+          .thenAccept(vote -> {
+            if (vote instanceof Reply.Granted granted) {
+              node.send(new Command(verb, claim, granted.sequence()), freshDeadline(), false);
+            }
+          });
     }
   }
 
   private CompletableFuture<Reply> confirm(Command command, long deadline) {
     return new Ballot(
             broadcast(command, deadline), count -> count.of(Found.HELD) >= quorum || isGone(count))
-        .result.thenCompose(
-            count -> {
-              if (count.of(Found.HELD) >= quorum) {
-                return completedFuture(Found.HELD);
-              }
-              return isGone(count)
-                  ? completedFuture(Found.NOT_HELD)
-                  : failedFuture(count.noQuorum(quorum));
-            });
+        .result.thenCompose(count -> {
+          if (count.of(Found.HELD) >= quorum) {
+            return completedFuture(Found.HELD);
+          }
+          return isGone(count)
+              ? completedFuture(Found.NOT_HELD)
+              : failedFuture(count.noQuorum(quorum));
+        });
   }
 
   /** Goes to every node, since one that seemed to fail may have granted. */
@@ -172,11 +167,10 @@ final class RedlockStore implements Store {
     return new Ballot(
             broadcast(Command.of(request, 0), request.deadline()),
             count -> count.replies().size() >= quorum)
-        .result.thenCompose(
-            count ->
-                count.replies().size() >= quorum
-                    ? completedFuture(Found.of(!isGone(count)))
-                    : failedFuture(count.noQuorum(quorum)));
+        .result.thenCompose(count ->
+            count.replies().size() >= quorum
+                ? completedFuture(Found.of(!isGone(count)))
+                : failedFuture(count.noQuorum(quorum)));
   }
 
   private boolean isGone(Count count) {

@@ -25,7 +25,7 @@ final class ServerCheck {
   /** Returns the server's run id, or its address if it may not say. */
   static String check(RedisConnection connection, Topology topology, boolean allowEviction)
       throws IOException {
-    Info info = Info.of(connection);
+    ServerInfo info = ServerInfo.of(connection);
     requireMode(connection.address, info, topology);
     String policy = info.field("maxmemory_policy");
     if (!allowEviction && !policy.equals("noeviction")) {
@@ -41,7 +41,7 @@ final class ServerCheck {
     return serverId(connection, info);
   }
 
-  static String serverId(RedisConnection connection, Info info) {
+  static String serverId(RedisConnection connection, ServerInfo info) {
     return info.text().isEmpty() ? connection.address.toString() : info.field("run_id");
   }
 
@@ -56,7 +56,8 @@ final class ServerCheck {
     }
   }
 
-  static void requireMode(Address server, Info info, Topology topology) throws UnfitException {
+  static void requireMode(Address server, ServerInfo info, Topology topology)
+      throws UnfitException {
     String mode = info.field("(?:redis|server)_mode");
     if (mode.equals("sentinel")
         || (mode.equals("cluster") && !(topology instanceof ClusterTopology))) {

@@ -19,7 +19,7 @@ final class ServerSettings {
 
   private ServerSettings() {}
 
-  static Finding eviction(Address server, Info info) {
+  static Finding eviction(Address server, ServerInfo info) {
     Check check = new Check("eviction", server, Hazard.EVICTION);
     String policy = info.field("maxmemory_policy");
     if (policy.isEmpty()) {
@@ -33,7 +33,8 @@ final class ServerSettings {
   }
 
   /** The other remedy is the way to get a sit-out, if none is in force. */
-  static Finding persistence(RedisConnection server, Info info, Optional<String> otherRemedy) {
+  static Finding persistence(
+      RedisConnection server, ServerInfo info, Optional<String> otherRemedy) {
     Check check = new Check("persistence", server.address, Hazard.RESTART);
     String appends = info.field("aof_enabled");
     if (appends.isEmpty()) {
@@ -56,12 +57,11 @@ final class ServerSettings {
             + ", so a restart can forget locks";
     return otherRemedy
         .map(other -> check.unsafe(loss + " and grant them again", PERSIST + "; or " + other))
-        .orElseGet(
-            () ->
-                check.warning(
-                    loss
-                        + ". The sit-out keeps them safe, but not latches, fence stamps or other libraries' locks",
-                    PERSIST));
+        .orElseGet(() ->
+            check.warning(
+                loss
+                    + ". The sit-out keeps them safe, but not latches, fence stamps or other libraries' locks",
+                PERSIST));
   }
 
   static Finding clock(RedisConnection server, Clocks clocks) {

@@ -149,7 +149,7 @@ final class Shard implements AutoCloseable {
       }
       try (RedisConnection other =
           RedisConnection.open(connection.address, topology.access(), timeout)) {
-        return !ServerCheck.serverId(other, Info.of(other)).equals(server);
+        return !ServerCheck.serverId(other, ServerInfo.of(other)).equals(server);
       }
     }
 

@@ -40,9 +40,8 @@ class ClusterContractTest extends FaultContract {
     try (LockService locks = service()) {
       List<Lease> held = IntStream.range(0, 64).mapToObj(n -> take(locks, "spread-" + n)).toList();
       assertThat(cluster().nodes())
-          .allSatisfy(
-              node ->
-                  assertThat((List<?>) RedisCommand.send(node, "KEYS", "*spread-*")).isNotEmpty());
+          .allSatisfy(node ->
+              assertThat((List<?>) RedisCommand.send(node, "KEYS", "*spread-*")).isNotEmpty());
       held.forEach(Lease::close);
     }
   }

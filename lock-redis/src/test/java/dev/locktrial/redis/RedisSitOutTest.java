@@ -36,7 +36,8 @@ class RedisSitOutTest extends SitOutContract {
       """
       local backup = redis.call('GET', 'backup')
       redis.call('FLUSHDB')
-      redis.call('RESTORE', 'locktrial:state', 0, backup)""";
+      redis.call('RESTORE', 'locktrial:state', 0, backup)\
+      """;
 
   @Override
   protected Cluster startCluster() {
@@ -60,7 +61,8 @@ class RedisSitOutTest extends SitOutContract {
         """
         local epoch, sequence = unpack(redis.call('HMGET', 'locktrial:state', 'epoch', 'sequence'))
         redis.call('FLUSHDB')
-        redis.call('HSET', 'locktrial:state', 'format', 1, 'epoch', epoch, 'since', 0, 'replicas', 0, 'sequence', sequence)""",
+        redis.call('HSET', 'locktrial:state', 'format', 1, 'epoch', epoch, 'since', 0, 'replicas', 0, 'sequence', sequence)\
+        """,
         "0");
   }
 

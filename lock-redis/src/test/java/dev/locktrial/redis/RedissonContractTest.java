@@ -42,13 +42,11 @@ class RedissonContractTest extends FaultContract {
   @Override
   protected void assertNothingLeftWaiting() {
     eventually()
-        .untilAsserted(
-            () ->
-                assertThat(
-                        (List<?>)
-                            RedisCommand.send(
-                                cluster().primary(), "PUBSUB", "CHANNELS", "redisson*"))
-                    .isEmpty());
+        .untilAsserted(() ->
+            assertThat(
+                    (List<?>)
+                        RedisCommand.send(cluster().primary(), "PUBSUB", "CHANNELS", "redisson*"))
+                .isEmpty());
     // A service that has stood in line keeps one channel, however many names it has waited for.
     assertThat((List<?>) RedisCommand.send(cluster().primary(), "PUBSUB", "CHANNELS"))
         .hasSizeLessThan(3);

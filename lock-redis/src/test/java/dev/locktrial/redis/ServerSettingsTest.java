@@ -50,10 +50,8 @@ class ServerSettingsTest {
         LockService locks = ready(with(redis.url(), "sitOut=0s"))) {
       RedisCommand.send(redis.primary(), "CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
       eventually()
-          .untilAsserted(
-              () ->
-                  assertThatThrownBy(() -> isFree(locks, "phone"))
-                      .hasMessageContaining("allkeys-lru"));
+          .untilAsserted(() ->
+              assertThatThrownBy(() -> isFree(locks, "phone")).hasMessageContaining("allkeys-lru"));
     }
   }
 

@@ -92,16 +92,15 @@ final class FutureHolder implements LockedMethod.Holder {
       return stage;
     }
     CompletableFuture<@Nullable Object> done = new CompletableFuture<>();
-    SharedLease.RELEASES.execute(
-        () -> {
-          try {
-            done.complete(returned instanceof Future<?> future ? future.get() : null);
-          } catch (ExecutionException e) {
-            done.completeExceptionally(Objects.requireNonNullElse(e.getCause(), e));
-          } catch (InterruptedException | RuntimeException e) {
-            done.completeExceptionally(e);
-          }
-        });
+    SharedLease.RELEASES.execute(() -> {
+      try {
+        done.complete(returned instanceof Future<?> future ? future.get() : null);
+      } catch (ExecutionException e) {
+        done.completeExceptionally(Objects.requireNonNullElse(e.getCause(), e));
+      } catch (InterruptedException | RuntimeException e) {
+        done.completeExceptionally(e);
+      }
+    });
     return done;
   }
 }

@@ -22,19 +22,18 @@ final class LockHealth implements HealthIndicator {
   @Override
   public Health health() {
     Health.Builder health = Health.up();
-    services.forEach(
-        (bean, service) -> {
-          Map<String, String> details =
-              new TreeMap<>(Map.of("backend", service.guarantees().backend()));
-          try {
-            // Busy means that another check has it at this moment, which shows as much.
-            service.mutex(probe).tryAcquire(Duration.ZERO).ifPresent(Lease::close);
-          } catch (LockException e) {
-            health.down();
-            details.put("error", String.valueOf(e.getMessage()));
-          }
-          health.withDetail(ServiceRegistrar.serviceName(bean), details);
-        });
+    services.forEach((bean, service) -> {
+      Map<String, String> details =
+          new TreeMap<>(Map.of("backend", service.guarantees().backend()));
+      try {
+        // Busy means that another check has it at this moment, which shows as much.
+        service.mutex(probe).tryAcquire(Duration.ZERO).ifPresent(Lease::close);
+      } catch (LockException e) {
+        health.down();
+        details.put("error", String.valueOf(e.getMessage()));
+      }
+      health.withDetail(ServiceRegistrar.serviceName(bean), details);
+    });
     return health.build();
   }
 }

@@ -71,13 +71,11 @@ public record LocktrialProperties(
     typed.put("allowEviction", allowEviction);
     typed.put("schema", schema);
     Map<String, String> all = new LinkedHashMap<>(options);
-    typed.forEach(
-        (name, value) -> {
-          if (value != null) {
-            all.put(
-                name, value instanceof Duration time ? time.toMillis() + "ms" : value.toString());
-          }
-        });
+    typed.forEach((name, value) -> {
+      if (value != null) {
+        all.put(name, value instanceof Duration time ? time.toMillis() + "ms" : value.toString());
+      }
+    });
     return all;
   }
 

@@ -48,19 +48,16 @@ final class PublisherHolder implements LockedMethod.Holder {
                 held -> work(held, invocation),
                 held ->
                     release(held)
-                        .onErrorComplete(
-                            failure ->
-                                failure instanceof LeaseLostException loss
-                                    && !held.call.reports(loss)),
+                        .onErrorComplete(failure ->
+                            failure instanceof LeaseLostException loss && !held.call.reports(loss)),
                 (held, failure) -> releaseQuietly(held),
                 PublisherHolder::releaseQuietly)
             // Reactor wraps what a clean-up throws.
-            .onErrorMap(
-                failure ->
-                    failure.getCause() instanceof LeaseLostException lost
-                            && failure.getClass() == RuntimeException.class
-                        ? lost
-                        : failure));
+            .onErrorMap(failure ->
+                failure.getCause() instanceof LeaseLostException lost
+                        && failure.getClass() == RuntimeException.class
+                    ? lost
+                    : failure));
   }
 
   /**
@@ -71,16 +68,14 @@ final class PublisherHolder implements LockedMethod.Holder {
   @Override
   public Object innermost(MethodInvocation invocation) {
     return asReturned(
-        Flux.deferContextual(
-            context -> {
-              Leases leases = context.get(Leases.class);
-              Mono<Void> tie =
-                  OuterTransaction.PRESENT
-                      ? ReactiveTransaction.tieMethod(leases.own, leases.around)
-                      : Mono.empty();
-              return tie.thenMany(
-                  untilLost(leases.own.call.lease, proceed(leases.own, invocation)));
-            }));
+        Flux.deferContextual(context -> {
+          Leases leases = context.get(Leases.class);
+          Mono<Void> tie =
+              OuterTransaction.PRESENT
+                  ? ReactiveTransaction.tieMethod(leases.own, leases.around)
+                  : Mono.empty();
+          return tie.thenMany(untilLost(leases.own.call.lease, proceed(leases.own, invocation)));
+        }));
   }
 
   static Mono<Void> release(SharedLease held) {

@@ -35,16 +35,15 @@ final class ReactiveTransaction implements TransactionSynchronization {
    */
   static Mono<Void> tieMethod(SharedLease held, List<SharedLease> around) {
     return current()
-        .doOnNext(
-            current -> {
-              held.call.enterTransaction();
-              tie(current, held, held.call.new Commit());
-              for (SharedLease outer : around) {
-                if (outer.call.countsBodyTransaction(current.isCurrentTransactionReadOnly())) {
-                  tie(current, outer, outer.call.new Commit());
-                }
-              }
-            })
+        .doOnNext(current -> {
+          held.call.enterTransaction();
+          tie(current, held, held.call.new Commit());
+          for (SharedLease outer : around) {
+            if (outer.call.countsBodyTransaction(current.isCurrentTransactionReadOnly())) {
+              tie(current, outer, outer.call.new Commit());
+            }
+          }
+        })
         .then();
   }
 

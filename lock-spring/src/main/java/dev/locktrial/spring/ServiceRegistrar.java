@@ -56,15 +56,14 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
       registry.registerBeanDefinition("lockService", primary);
     }
     all.services()
-        .forEach(
-            (name, service) -> {
-              String path = LocktrialProperties.PREFIX + ".services." + name;
-              if (name.equals(PRIMARY) || !service.services().isEmpty()) {
-                throw new IllegalArgumentException(
-                    path + " can neither be named default nor have services of its own");
-              }
-              registry.registerBeanDefinition(name + SUFFIX, define(name, path, service));
-            });
+        .forEach((name, service) -> {
+          String path = LocktrialProperties.PREFIX + ".services." + name;
+          if (name.equals(PRIMARY) || !service.services().isEmpty()) {
+            throw new IllegalArgumentException(
+                path + " can neither be named default nor have services of its own");
+          }
+          registry.registerBeanDefinition(name + SUFFIX, define(name, path, service));
+        });
   }
 
   @SuppressWarnings("UnusedException") // Its analyzer prints values, and one may be a password.

@@ -95,11 +95,10 @@ class CommittedCallTest {
         .withUserConfiguration(Transactions.class)
         .withBean(PlatformTransactionManager.class, () -> manager)
         .withBean(Orders.class)
-        .run(
-            context -> {
-              locks = context.getBean(LockService.class);
-              test.accept(context.getBean(Orders.class));
-            });
+        .run(context -> {
+          locks = context.getBean(LockService.class);
+          test.accept(context.getBean(Orders.class));
+        });
     assertThat(jdbc.queryForObject("select count(*) from placed", Integer.class))
         .isEqualTo(rowsAtEnd);
   }
@@ -171,13 +170,11 @@ class CommittedCallTest {
         orders -> {
           CompletableFuture<String> work = new CompletableFuture<>();
           CompletableFuture<String> later =
-              template.execute(
-                  outer ->
-                      orders.placeLater(
-                          () -> {
-                            sellThen(Loss.KNOWN_AT_ONCE);
-                            return work;
-                          }));
+              template.execute(outer ->
+                  orders.placeLater(() -> {
+                    sellThen(Loss.KNOWN_AT_ONCE);
+                    return work;
+                  }));
           work.complete("sold");
           assertThat(result(later)).isEqualTo("sold");
         });
@@ -188,12 +185,10 @@ class CommittedCallTest {
     run(
         1,
         orders ->
-            assertThatThrownBy(
-                    () ->
-                        orders.place(
-                            () -> {
-                              throw new IOException(sellThen(Loss.KNOWN_AT_ONCE));
-                            }))
+            assertThatThrownBy(() ->
+                    orders.place(() -> {
+                      throw new IOException(sellThen(Loss.KNOWN_AT_ONCE));
+                    }))
                 .isInstanceOf(IOException.class)
                 .hasNoSuppressedExceptions());
   }
@@ -203,25 +198,22 @@ class CommittedCallTest {
     run(
         1,
         orders ->
-            assertThatThrownBy(
-                    () ->
-                        orders.place(
-                            () -> {
-                              sellThen(Loss.KNOWN_AT_ONCE);
-                              return afterCommit(() -> orders.placeApart(this::sell));
-                            }))
+            assertThatThrownBy(() ->
+                    orders.place(() -> {
+                      sellThen(Loss.KNOWN_AT_ONCE);
+                      return afterCommit(() -> orders.placeApart(this::sell));
+                    }))
                 .isInstanceOf(LeaseLostAfterCommitException.class)
                 .hasNoCause());
     run(
         1,
         orders ->
-            assertThatThrownBy(
-                    () ->
-                        orders.withNoTransaction(
-                            "order",
-                            () ->
-                                inTransaction(() -> sellThen(Loss.KNOWN_AT_ONCE))
-                                    + inTransaction(this::sell)))
+            assertThatThrownBy(() ->
+                    orders.withNoTransaction(
+                        "order",
+                        () ->
+                            inTransaction(() -> sellThen(Loss.KNOWN_AT_ONCE))
+                                + inTransaction(this::sell)))
                 .isInstanceOf(LeaseLostAfterCommitException.class));
   }
 
@@ -232,10 +224,9 @@ class CommittedCallTest {
     run(
         1,
         orders ->
-            assertThatThrownBy(
-                    () ->
-                        orders.place(
-                            () -> sell() + apart.execute(audit -> sellThen(Loss.KNOWN_AT_ONCE))))
+            assertThatThrownBy(() ->
+                    orders.place(
+                        () -> sell() + apart.execute(audit -> sellThen(Loss.KNOWN_AT_ONCE))))
                 .isInstanceOf(LeaseLostException.class));
   }
 
@@ -245,20 +236,18 @@ class CommittedCallTest {
     run(
         0,
         orders ->
-            assertThatThrownBy(
-                    () ->
-                        orders.withNoTransaction(
-                            "customer",
-                            () -> {
-                              orders.read(() -> "read");
-                              template.executeWithoutResult(
-                                  transaction -> {
-                                    sell();
-                                    transaction.setRollbackOnly();
-                                  });
-                              lose(loss);
-                              return "unprotected";
-                            }))
+            assertThatThrownBy(() ->
+                    orders.withNoTransaction(
+                        "customer",
+                        () -> {
+                          orders.read(() -> "read");
+                          template.executeWithoutResult(transaction -> {
+                            sell();
+                            transaction.setRollbackOnly();
+                          });
+                          lose(loss);
+                          return "unprotected";
+                        }))
                 .isInstanceOf(LeaseLostException.class));
   }
 

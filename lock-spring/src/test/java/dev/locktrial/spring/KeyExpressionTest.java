@@ -28,7 +28,7 @@ class KeyExpressionTest {
             Proxy.newProxyInstance(
                 KeyExpressionTest.class.getClassLoader(),
                 new Class<?>[] {MethodInvocation.class},
-                (self, asked, unused) ->
+                (self, asked, _) ->
                     asked.getName().equals("getArguments") ? arguments : "the bean");
     return List.of(new KeyExpression(key, method).names(call));
   }
@@ -39,16 +39,16 @@ class KeyExpressionTest {
       quoteCharacter = '`',
       textBlock =
           """
-      'it''s + ' + #page                           | it's + 2
-      '%s:%02d'.formatted('page', #page)           | page:02
-      'page:' + (#page + 1)                        | page:3
-      ('u:' + #cart.sku).toLowerCase()             | u:null
-      'c:' + (#cart.coupon?.trim() ?: 'none')      | c:none
-      #page > 1 ? 'a' + #page : 'b' + #none        | a2
-      #cart.lines.?[#this != null].!['l:' + #this] | l:a
-      T(Math).floorMod(#page + 7, 4) + ':' + #p1   | 1:2
-      {k: 'x' + #page}['k'] + #cart.lines[0]       | x2a
-      """)
+          'it''s + ' + #page                           | it's + 2
+          '%s:%02d'.formatted('page', #page)           | page:02
+          'page:' + (#page + 1)                        | page:3
+          ('u:' + #cart.sku).toLowerCase()             | u:null
+          'c:' + (#cart.coupon?.trim() ?: 'none')      | c:none
+          #page > 1 ? 'a' + #page : 'b' + #none        | a2
+          #cart.lines.?[#this != null].!['l:' + #this] | l:a
+          T(Math).floorMod(#page + 7, 4) + ':' + #p1   | 1:2
+          {k: 'x' + #page}['k'] + #cart.lines[0]       | x2a
+          """)
   void anExpressionMeansWhatItDoesInSpel(String key, String name) {
     assertThat(names(key)).containsExactly(name);
   }

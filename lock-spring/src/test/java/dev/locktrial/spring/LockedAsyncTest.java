@@ -62,123 +62,111 @@ class LockedAsyncTest {
   private static void withJobs(BiConsumer<Jobs, LockService> test) {
     Contexts.IN_MEMORY
         .withBean(Jobs.class)
-        .run(
-            context ->
-                test.accept(context.getBean(Jobs.class), context.getBean(LockService.class)));
+        .run(context ->
+            test.accept(context.getBean(Jobs.class), context.getBean(LockService.class)));
   }
 
   @Test
   void aFutureHoldsTheLockUntilItCompletesAndASecondCallIsNoReentry() {
-    withJobs(
-        (jobs, locks) -> {
-          CompletableFuture<String> work = new CompletableFuture<>();
-          CompletableFuture<String> first = jobs.future(() -> work);
+    withJobs((jobs, locks) -> {
+      CompletableFuture<String> work = new CompletableFuture<>();
+      CompletableFuture<String> first = jobs.future(() -> work);
 
-          assertThatThrownBy(jobs.future(() -> fail("it ran"))::join)
-              .hasCauseInstanceOf(LockTimeoutException.class);
-          work.complete("done");
-          assertThat(result(first)).isEqualTo("done");
-          assertThat(isFree(locks, "job")).isTrue();
-        });
+      assertThatThrownBy(jobs.future(() -> fail("it ran"))::join)
+          .hasCauseInstanceOf(LockTimeoutException.class);
+      work.complete("done");
+      assertThat(result(first)).isEqualTo("done");
+      assertThat(isFree(locks, "job")).isTrue();
+    });
   }
 
   @Test
   void cancellingTheResultReleasesOnlyWhenTheWorkEnds() {
-    withJobs(
-        (jobs, locks) -> {
-          FutureTask<String> work = new FutureTask<>(() -> "done");
-          jobs.plainFuture(work).cancel(true);
+    withJobs((jobs, locks) -> {
+      FutureTask<String> work = new FutureTask<>(() -> "done");
+      jobs.plainFuture(work).cancel(true);
 
-          assertThat(locks.mutex("job").tryAcquire(Duration.ofMillis(100))).isEmpty();
-          work.run();
-          eventually().until(() -> isFree(locks, "job"));
-        });
+      assertThat(locks.mutex("job").tryAcquire(Duration.ofMillis(100))).isEmpty();
+      work.run();
+      eventually().until(() -> isFree(locks, "job"));
+    });
   }
 
   @Test
   void aFailureBeforeOrInTheFutureReleases() {
-    withJobs(
-        (jobs, locks) -> {
-          assertThatThrownBy(
-                  () ->
-                      jobs.future(
-                          () -> {
-                            throw new ArithmeticException();
-                          }))
-              .isInstanceOf(ArithmeticException.class);
-          assertThatThrownBy(
-                  jobs.future(() -> CompletableFuture.failedFuture(new IOException()))::join)
-              .hasCauseInstanceOf(IOException.class);
-          assertThat(isFree(locks, "job")).isTrue();
-        });
+    withJobs((jobs, locks) -> {
+      assertThatThrownBy(() ->
+              jobs.future(() -> {
+                throw new ArithmeticException();
+              }))
+          .isInstanceOf(ArithmeticException.class);
+      assertThatThrownBy(jobs.future(() -> CompletableFuture.failedFuture(new IOException()))::join)
+          .hasCauseInstanceOf(IOException.class);
+      assertThat(isFree(locks, "job")).isTrue();
+    });
   }
 
   @Test
   void eachSubscriptionTakesTheLockAndOnlyThenCallsTheMethod() {
-    withJobs(
-        (jobs, locks) -> {
-          Mono<String> tokens =
-              jobs.mono(() -> Mono.just(Long.toString(CurrentLease.get().fencingToken())));
-          assertThat(isFree(locks, "job")).isTrue();
+    withJobs((jobs, locks) -> {
+      Mono<String> tokens =
+          jobs.mono(() -> Mono.just(Long.toString(CurrentLease.get().fencingToken())));
+      assertThat(isFree(locks, "job")).isTrue();
 
-          assertThat(tokens.block()).isLessThan(tokens.block());
-          assertThat(isFree(locks, "job")).isTrue();
-          assertThat(jobs.mono(Mono::empty).block()).isNull();
-          assertThatThrownBy(jobs.mono(() -> Mono.error(new ArithmeticException()))::block)
-              .isInstanceOf(ArithmeticException.class);
-          assertThat(isFree(locks, "job")).isTrue();
-        });
+      assertThat(tokens.block()).isLessThan(tokens.block());
+      assertThat(isFree(locks, "job")).isTrue();
+      assertThat(jobs.mono(Mono::empty).block()).isNull();
+      assertThatThrownBy(jobs.mono(() -> Mono.error(new ArithmeticException()))::block)
+          .isInstanceOf(ArithmeticException.class);
+      assertThat(isFree(locks, "job")).isTrue();
+    });
   }
 
   @Test
   void aFluxHoldsTheLockForEveryElementAndCancellingReleases() {
-    withJobs(
-        (jobs, locks) -> {
-          assertThat(
-                  jobs.flux(Flux.range(0, 100)).filter(n -> !isFree(locks, "job")).count().block())
-              .isEqualTo(100);
+    withJobs((jobs, locks) -> {
+      assertThat(jobs.flux(Flux.range(0, 100)).filter(n -> !isFree(locks, "job")).count().block())
+          .isEqualTo(100);
 
-          Disposable holding = jobs.flux(Flux.never()).subscribe();
-          eventually().until(() -> !isFree(locks, "job"));
-          jobs.flux(Flux.never()).subscribe().dispose();
-          holding.dispose();
-          eventually().until(() -> isFree(locks, "job"));
-        });
+      Disposable holding = jobs.flux(Flux.never()).subscribe();
+      eventually().until(() -> !isFree(locks, "job"));
+      jobs.flux(Flux.never()).subscribe().dispose();
+      holding.dispose();
+      eventually().until(() -> isFree(locks, "job"));
+    });
   }
 
   @Test
   void aLostLeaseCancelsThePublisher() {
-    withJobs(
-        (jobs, locks) -> {
-          AtomicBoolean cancelled = new AtomicBoolean();
+    withJobs((jobs, locks) -> {
+      AtomicBoolean cancelled = new AtomicBoolean();
 
-          assertThatThrownBy(
-                  jobs.brief(Mono.<String>never().doOnCancel(() -> cancelled.set(true)))::block)
-              .isInstanceOf(LeaseLostException.class);
-          assertThat(cancelled).isTrue();
-        });
+      assertThatThrownBy(
+              jobs.brief(Mono.<String>never().doOnCancel(() -> cancelled.set(true)))::block)
+          .isInstanceOf(LeaseLostException.class);
+      assertThat(cancelled).isTrue();
+    });
   }
 
   @Test
   void anOuterReactiveTransactionKeepsTheLockAndDoesNotCommitAfterALoss() {
-    withJobs(
-        (jobs, locks) -> {
-          List<String> endings = new CopyOnWriteArrayList<>();
-          TransactionalOperator outer =
-              TransactionalOperator.create(
-                  new RecordedTransactions(
-                      ending -> endings.add(ending + (isFree(locks, "job") ? " free" : " held"))));
+    withJobs((jobs, locks) -> {
+      List<String> endings = new CopyOnWriteArrayList<>();
+      TransactionalOperator outer =
+          TransactionalOperator.create(
+              new RecordedTransactions(
+                  ending -> endings.add(ending + (isFree(locks, "job") ? " free" : " held"))));
 
-          outer.transactional(jobs.mono(() -> Mono.just("sold"))).block();
-          assertThat(isFree(locks, "job")).isTrue();
-          assertThatThrownBy(
-                  outer.transactional(
-                          jobs.brief(Mono.just("sold")).delayElement(Duration.ofMillis(150)))
-                      ::block)
-              .isInstanceOf(LeaseLostException.class);
+      outer.transactional(jobs.mono(() -> Mono.just("sold"))).block();
+      assertThat(isFree(locks, "job")).isTrue();
+      assertThatThrownBy(
+              outer.transactional(
+                      jobs.brief(Mono.just("sold")).delayElement(Duration.ofMillis(150)))
+                  ::block)
+          .isInstanceOf(LeaseLostException.class);
 
-          assertThat(endings).containsExactly("commit held", "rollback free");
-        });
+      assertThat(endings).containsExactly("commit held", "rollback free");
+    });
   }
 
   @EnableTransactionManagement
@@ -197,9 +185,8 @@ class LockedAsyncTest {
         .withUserConfiguration(Transactions.class)
         .withBean(RecordedTransactions.class, () -> new RecordedTransactions(endings))
         .withBean(Orders.class)
-        .run(
-            context ->
-                test.accept(context.getBean(Orders.class), context.getBean(LockService.class)));
+        .run(context ->
+            test.accept(context.getBean(Orders.class), context.getBean(LockService.class)));
   }
 
   @Test

@@ -73,11 +73,10 @@ class LockedProxyTest {
         .withBean(Ping.class)
         .withBean(Pong.class)
         .withBean(SelfInjected.class)
-        .run(
-            context ->
-                assertThat(context.getBeansOfType(Job.class).values())
-                    .map(Job::ranLocked)
-                    .containsExactly(true, true, true));
+        .run(context ->
+            assertThat(context.getBeansOfType(Job.class).values())
+                .map(Job::ranLocked)
+                .containsExactly(true, true, true));
   }
 
   static class Listener implements ApplicationListener<ContextRefreshedEvent> {
@@ -106,9 +105,8 @@ class LockedProxyTest {
     SCHEDULING
         .withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class))
         .withBean(Listener.class)
-        .run(
-            context ->
-                assertThat(context.getBean(Listener.class).calls()).containsExactly(true, true));
+        .run(context ->
+            assertThat(context.getBean(Listener.class).calls()).containsExactly(true, true));
   }
 
   /** Keeps the bean that it is shown, as the post-processor behind a message listener does. */
@@ -130,12 +128,11 @@ class LockedProxyTest {
         .withAllowCircularReferences(true)
         .withBean(Collector.class)
         .withBean(SelfInjected.class)
-        .run(
-            context -> {
-              Job job = context.getBean(Collector.class).job;
-              job.run();
-              assertThat(job.ranLocked()).isTrue();
-            });
+        .run(context -> {
+          Job job = context.getBean(Collector.class).job;
+          job.run();
+          assertThat(job.ranLocked()).isTrue();
+        });
   }
 
   static class Unordered implements BeanPostProcessor {
@@ -292,11 +289,10 @@ class LockedProxyTest {
     assertRefused(IN_MEMORY.withBean(Inherits.class), "HiddenJob.run", "package-private");
     IN_MEMORY
         .withBean(JobFactory.class)
-        .run(
-            context ->
-                assertThat(context)
-                    .getFailure()
-                    .hasStackTraceContaining("FinalJob.run cannot be used"));
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasStackTraceContaining("FinalJob.run cannot be used"));
   }
 
   private static void assertRefused(ApplicationContextRunner application, String... words) {

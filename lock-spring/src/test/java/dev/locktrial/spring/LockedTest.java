@@ -85,9 +85,8 @@ class LockedTest {
   private static void withShop(ThrowingBiConsumer test) {
     IN_MEMORY
         .withBean(Shop.class)
-        .run(
-            context ->
-                test.accept(context.getBean(Shop.class), context.getBean(LockService.class)));
+        .run(context ->
+            test.accept(context.getBean(Shop.class), context.getBean(LockService.class)));
   }
 
   private interface ThrowingBiConsumer {
@@ -96,91 +95,82 @@ class LockedTest {
 
   @Test
   void theMethodRunsUnderTheLockThatItsKeyNamesAndCanReachItsLease() {
-    withShop(
-        (shop, locks) -> {
-          Lease lease =
-              shop.buy(
-                  "phone",
-                  () -> {
-                    assertThat(isFree(locks, "sku:phone")).isFalse();
-                    assertThat(isFree(locks, "sku:tablet")).isTrue();
-                    assertThat(shop.buy("phone", CurrentLease::get)).isSameAs(CurrentLease.get());
-                    assertThat(shop.buy("tablet", CurrentLease::get))
-                        .isNotSameAs(CurrentLease.get());
-                    return CurrentLease.get();
-                  });
+    withShop((shop, locks) -> {
+      Lease lease =
+          shop.buy(
+              "phone",
+              () -> {
+                assertThat(isFree(locks, "sku:phone")).isFalse();
+                assertThat(isFree(locks, "sku:tablet")).isTrue();
+                assertThat(shop.buy("phone", CurrentLease::get)).isSameAs(CurrentLease.get());
+                assertThat(shop.buy("tablet", CurrentLease::get)).isNotSameAs(CurrentLease.get());
+                return CurrentLease.get();
+              });
 
-          assertThat(lease.fencingToken("sku:phone")).isPositive();
-          assertThat(isFree(locks, "sku:phone")).isTrue();
-          assertThatThrownBy(CurrentLease::get).hasMessageContaining("no @Locked method");
-        });
+      assertThat(lease.fencingToken("sku:phone")).isPositive();
+      assertThat(isFree(locks, "sku:phone")).isTrue();
+      assertThatThrownBy(CurrentLease::get).hasMessageContaining("no @Locked method");
+    });
   }
 
   @Test
   void aBusyLockKeepsTheMethodFromRunningAndAFailureReleases() {
-    withShop(
-        (shop, locks) -> {
-          try (Lease other = take(locks, "sku:phone")) {
-            assertThatThrownBy(() -> shop.buy("phone", () -> fail("it ran")))
-                .isInstanceOf(LockTimeoutException.class)
-                .hasMessageContaining("100 ms");
-          }
-          assertThatThrownBy(
-                  () ->
-                      shop.buy(
-                          "phone",
-                          () -> {
-                            throw new IOException("declined");
-                          }))
-              .isInstanceOf(IOException.class);
-          assertThat(isFree(locks, "sku:phone")).isTrue();
-        });
+    withShop((shop, locks) -> {
+      try (Lease other = take(locks, "sku:phone")) {
+        assertThatThrownBy(() -> shop.buy("phone", () -> fail("it ran")))
+            .isInstanceOf(LockTimeoutException.class)
+            .hasMessageContaining("100 ms");
+      }
+      assertThatThrownBy(() ->
+              shop.buy(
+                  "phone",
+                  () -> {
+                    throw new IOException("declined");
+                  }))
+          .isInstanceOf(IOException.class);
+      assertThat(isFree(locks, "sku:phone")).isTrue();
+    });
   }
 
   @Test
   void aKeyThatNamesNoOneLockIsAnErrorAndNeverASharedLock() {
-    withShop(
-        (shop, locks) -> {
-          assertThatThrownBy(() -> shop.buy(null, () -> fail("it ran")))
-              .hasMessageContainingAll("Shop.buy", "is null");
-          assertThatThrownBy(() -> shop.checkOut(new Cart(null))).hasMessageContaining("is null");
-          assertThatThrownBy(() -> shop.checkOut(null)).hasMessageContaining("names no lock");
-          assertThatThrownBy(() -> shop.any(null)).hasMessageContaining("is null");
-          assertThatThrownBy(() -> shop.any(Optional.empty())).hasMessageContaining("is null");
-          assertThatThrownBy(() -> shop.any("")).hasMessageContaining("lock name");
-          assertThatThrownBy(() -> shop.any(new Anonymous())).hasMessageContaining("toString()");
-          assertThatThrownBy(() -> shop.any(List.of("a", "b"))).hasMessageContaining("MULTI");
-          assertThatThrownBy(() -> shop.bundle(Arrays.asList("a", null), () -> 1))
-              .hasMessageContaining("is null");
-        });
+    withShop((shop, locks) -> {
+      assertThatThrownBy(() -> shop.buy(null, () -> fail("it ran")))
+          .hasMessageContainingAll("Shop.buy", "is null");
+      assertThatThrownBy(() -> shop.checkOut(new Cart(null))).hasMessageContaining("is null");
+      assertThatThrownBy(() -> shop.checkOut(null)).hasMessageContaining("names no lock");
+      assertThatThrownBy(() -> shop.any(null)).hasMessageContaining("is null");
+      assertThatThrownBy(() -> shop.any(Optional.empty())).hasMessageContaining("is null");
+      assertThatThrownBy(() -> shop.any("")).hasMessageContaining("lock name");
+      assertThatThrownBy(() -> shop.any(new Anonymous())).hasMessageContaining("toString()");
+      assertThatThrownBy(() -> shop.any(List.of("a", "b"))).hasMessageContaining("MULTI");
+      assertThatThrownBy(() -> shop.bundle(Arrays.asList("a", null), () -> 1))
+          .hasMessageContaining("is null");
+    });
   }
 
   @Test
   void aKeysValueStaysText() {
-    withShop(
-        (shop, locks) ->
-            assertThat(shop.buy("#{1+1} ${x}", () -> isFree(locks, "sku:#{1+1} ${x}"))).isFalse());
+    withShop((shop, locks) ->
+        assertThat(shop.buy("#{1+1} ${x}", () -> isFree(locks, "sku:#{1+1} ${x}"))).isFalse());
   }
 
   @Test
   void eachKindTakesItsOwnLock() {
-    withShop(
-        (shop, locks) -> {
-          DistributedReadWriteLock prices = locks.readWriteLock("prices");
-          assertThat(shop.bundle(List.of("b", "a"), () -> isFree(locks, "a") || isFree(locks, "b")))
-              .isFalse();
-          assertThat(shop.queue(() -> isFree(locks, "queue"))).isFalse();
-          assertThat(shop.read(() -> admits(prices.read()) && !admits(prices.write()))).isTrue();
-          assertThat(shop.write(() -> admits(prices.read()))).isFalse();
-          assertThatThrownBy(
-                  () ->
-                      shop.serve(
-                          () -> {
-                            assertThat(admits(locks.semaphore("till", 2))).isTrue();
-                            eventually().until(() -> !CurrentLease.get().isValid());
-                          }))
-              .isInstanceOf(LeaseLostException.class);
-        });
+    withShop((shop, locks) -> {
+      DistributedReadWriteLock prices = locks.readWriteLock("prices");
+      assertThat(shop.bundle(List.of("b", "a"), () -> isFree(locks, "a") || isFree(locks, "b")))
+          .isFalse();
+      assertThat(shop.queue(() -> isFree(locks, "queue"))).isFalse();
+      assertThat(shop.read(() -> admits(prices.read()) && !admits(prices.write()))).isTrue();
+      assertThat(shop.write(() -> admits(prices.read()))).isFalse();
+      assertThatThrownBy(() ->
+              shop.serve(() -> {
+                assertThat(admits(locks.semaphore("till", 2))).isTrue();
+                eventually().until(() -> !CurrentLease.get().isValid());
+              }))
+          .isInstanceOf(LeaseLostException.class);
+    });
   }
 
   @Test
@@ -230,15 +220,13 @@ class LockedTest {
             BadWait.class, "soon",
             NoSuchService.class, "jobs",
             NoPermits.class, "permits")
-        .forEach(
-            (bean, cause) ->
-                IN_MEMORY
-                    .withBean(bean)
-                    .run(
-                        context ->
-                            assertThat(context)
-                                .getFailure()
-                                .hasMessageContainingAll(bean.getSimpleName() + ".run", cause)));
+        .forEach((bean, cause) ->
+            IN_MEMORY
+                .withBean(bean)
+                .run(context ->
+                    assertThat(context)
+                        .getFailure()
+                        .hasMessageContainingAll(bean.getSimpleName() + ".run", cause)));
     Contexts.BARE
         .withBean(Shop.class)
         .run(context -> assertThat(context).getFailure().hasMessageContaining("Set locktrial.url"));

@@ -71,121 +71,107 @@ class LockedTransactionTest {
         .withBean(
             DataSourceTransactionManager.class, () -> new DataSourceTransactionManager(database))
         .withBean(Orders.class)
-        .run(
-            context ->
-                test.run(
-                    context.getBean(Orders.class),
-                    context.getBean(LockService.class),
-                    new TransactionTemplate(context.getBean(PlatformTransactionManager.class))));
+        .run(context ->
+            test.run(
+                context.getBean(Orders.class),
+                context.getBean(LockService.class),
+                new TransactionTemplate(context.getBean(PlatformTransactionManager.class))));
   }
 
   @Test
   void theLockIsStillHeldWhenItsOwnTransactionHasCommitted() {
-    run(
-        (orders, locks, outer) -> {
-          List<Boolean> freeAfterCommit = new ArrayList<>();
-          orders.place(
-              () -> {
-                insert();
-                TransactionSynchronizationManager.registerSynchronization(
-                    new TransactionSynchronization() {
-                      @Override
-                      public void afterCommit() {
-                        freeAfterCommit.add(isFree(locks, "order"));
-                      }
-                    });
-              });
+    run((orders, locks, outer) -> {
+      List<Boolean> freeAfterCommit = new ArrayList<>();
+      orders.place(() -> {
+        insert();
+        TransactionSynchronizationManager.registerSynchronization(
+            new TransactionSynchronization() {
+              @Override
+              public void afterCommit() {
+                freeAfterCommit.add(isFree(locks, "order"));
+              }
+            });
+      });
 
-          assertThat(freeAfterCommit).containsExactly(false);
-          assertThat(isFree(locks, "order")).isTrue();
-          assertThat(placed()).isOne();
-        });
+      assertThat(freeAfterCommit).containsExactly(false);
+      assertThat(isFree(locks, "order")).isTrue();
+      assertThat(placed()).isOne();
+    });
   }
 
   @Test
   void anOuterTransactionKeepsTheLockUntilItCommitsOrRollsBack() {
-    run(
-        (orders, locks, outer) -> {
-          for (boolean commits : List.of(true, false)) {
-            outer.executeWithoutResult(
-                transaction -> {
-                  orders.place(this::insert);
-                  orders.place(this::insert);
-                  assertThat(isFree(locks, "order")).isFalse();
-                  if (!commits) {
-                    transaction.setRollbackOnly();
-                  }
-                });
-            assertThat(isFree(locks, "order")).isTrue();
+    run((orders, locks, outer) -> {
+      for (boolean commits : List.of(true, false)) {
+        outer.executeWithoutResult(transaction -> {
+          orders.place(this::insert);
+          orders.place(this::insert);
+          assertThat(isFree(locks, "order")).isFalse();
+          if (!commits) {
+            transaction.setRollbackOnly();
           }
-          assertThat(placed()).isEqualTo(2);
         });
+        assertThat(isFree(locks, "order")).isTrue();
+      }
+      assertThat(placed()).isEqualTo(2);
+    });
   }
 
   @Test
   void aFutureInAnOuterTransactionKeepsTheLockUntilBothAreComplete() {
-    run(
-        (orders, locks, outer) -> {
-          outer.executeWithoutResult(
-              transaction -> {
-                result(orders.placeLater(completedFuture("done")));
-                assertThat(isFree(locks, "order")).isFalse();
-              });
-          CompletableFuture<String> work = new CompletableFuture<>();
-          CompletableFuture<String> later = outer.execute(transaction -> orders.placeLater(work));
+    run((orders, locks, outer) -> {
+      outer.executeWithoutResult(transaction -> {
+        result(orders.placeLater(completedFuture("done")));
+        assertThat(isFree(locks, "order")).isFalse();
+      });
+      CompletableFuture<String> work = new CompletableFuture<>();
+      CompletableFuture<String> later = outer.execute(transaction -> orders.placeLater(work));
 
-          assertThat(isFree(locks, "order")).isFalse();
-          work.complete("done");
-          assertThat(result(later)).isEqualTo("done");
-          assertThat(isFree(locks, "order")).isTrue();
-        });
+      assertThat(isFree(locks, "order")).isFalse();
+      work.complete("done");
+      assertThat(result(later)).isEqualTo("done");
+      assertThat(isFree(locks, "order")).isTrue();
+    });
   }
 
   @Test
   void aLostLeasePreventsTheCommitOfItsOwnTransactionAndOfAnOuterOne() {
-    run(
-        (orders, locks, outer) -> {
-          assertThatThrownBy(
-                  () ->
-                      orders.place(
-                          () -> {
-                            insert();
-                            lose(CurrentLease.get());
-                          }))
-              .isInstanceOf(LeaseLostException.class);
+    run((orders, locks, outer) -> {
+      assertThatThrownBy(() ->
+              orders.place(() -> {
+                insert();
+                lose(CurrentLease.get());
+              }))
+          .isInstanceOf(LeaseLostException.class);
 
-          assertThatThrownBy(
-                  () ->
-                      outer.executeWithoutResult(
-                          transaction -> {
-                            List<Lease> lease = new ArrayList<>();
-                            orders.place(() -> lease.add(CurrentLease.get()));
-                            insert();
-                            lose(lease.get(0));
-                          }))
-              .isInstanceOf(LeaseLostException.class);
+      assertThatThrownBy(() ->
+              outer.executeWithoutResult(transaction -> {
+                List<Lease> lease = new ArrayList<>();
+                orders.place(() -> lease.add(CurrentLease.get()));
+                insert();
+                lose(lease.get(0));
+              }))
+          .isInstanceOf(LeaseLostException.class);
 
-          assertThatThrownBy(
-                  () ->
-                      outer.executeWithoutResult(
-                          transaction -> {
-                            List<Lease> lease = new ArrayList<>();
-                            orders.place(() -> lease.add(CurrentLease.get()));
-                            insert();
-                            TransactionSynchronizationManager.registerSynchronization(
-                                new TransactionSynchronization() {
-                                  @Override
-                                  public void beforeCommit(boolean readOnly) {
-                                    lose(lease.get(0));
-                                  }
-                                });
-                          }))
-              .isInstanceOf(LeaseLostException.class);
+      assertThatThrownBy(() ->
+              outer.executeWithoutResult(transaction -> {
+                List<Lease> lease = new ArrayList<>();
+                orders.place(() -> lease.add(CurrentLease.get()));
+                insert();
+                TransactionSynchronizationManager.registerSynchronization(
+                    new TransactionSynchronization() {
+                      @Override
+                      public void beforeCommit(boolean readOnly) {
+                        lose(lease.get(0));
+                      }
+                    });
+              }))
+          .isInstanceOf(LeaseLostException.class);
 
-          assertThat(placed()).isZero();
-          orders.place(this::insert);
-          assertThat(placed()).isOne();
-        });
+      assertThat(placed()).isZero();
+      orders.place(this::insert);
+      assertThat(placed()).isOne();
+    });
   }
 
   private static void lose(Lease lease) {

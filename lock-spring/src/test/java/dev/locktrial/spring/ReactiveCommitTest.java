@@ -64,11 +64,10 @@ class ReactiveCommitTest {
         .withUserConfiguration(Transactions.class)
         .withBean(RecordedTransactions.class, () -> new RecordedTransactions(this::end))
         .withBean(Orders.class)
-        .run(
-            context -> {
-              locks = context.getBean(LockService.class);
-              test.accept(context.getBean(Orders.class));
-            });
+        .run(context -> {
+          locks = context.getBean(LockService.class);
+          test.accept(context.getBean(Orders.class));
+        });
   }
 
   private void end(String ending) {
@@ -80,33 +79,25 @@ class ReactiveCommitTest {
 
   @Test
   void aLossDuringTheCommitLeavesAMonoItsValue() {
-    run(
-        orders ->
-            assertThat(orders.place(() -> losingInCommit(Mono.just("sold"))).block())
-                .isEqualTo("sold"));
+    run(orders ->
+        assertThat(orders.place(() -> losingInCommit(Mono.just("sold"))).block())
+            .isEqualTo("sold"));
     assertThat(endings).containsExactly("commit");
   }
 
   @Test
   void aLossDuringTheCommitLetsAFluxComplete() {
-    run(
-        orders ->
-            assertThat(
-                    orders
-                        .placeAll(() -> losingInCommit(Flux.just("a", "b")))
-                        .collectList()
-                        .block())
-                .containsExactly("a", "b"));
+    run(orders ->
+        assertThat(orders.placeAll(() -> losingInCommit(Flux.just("a", "b"))).collectList().block())
+            .containsExactly("a", "b"));
     assertThat(endings).containsExactly("commit");
   }
 
   @Test
   void aFailureThatCommitsStaysAsItIs() {
-    run(
-        orders ->
-            assertThatThrownBy(
-                    orders.place(() -> losingInCommit(Mono.error(new IOException())))::block)
-                .hasCauseInstanceOf(IOException.class));
+    run(orders ->
+        assertThatThrownBy(orders.place(() -> losingInCommit(Mono.error(new IOException())))::block)
+            .hasCauseInstanceOf(IOException.class));
     assertThat(endings).containsExactly("commit");
   }
 
@@ -116,38 +107,33 @@ class ReactiveCommitTest {
         () ->
             RedisCommand.send(
                 REDIS.primary(), "DEL", "locktrial:lock:order", "locktrial:lock:customer");
-    run(
-        orders ->
-            assertThat(orders.serve(() -> orders.place(() -> Mono.just("sold"))).block())
-                .isEqualTo("sold"));
+    run(orders ->
+        assertThat(orders.serve(() -> orders.place(() -> Mono.just("sold"))).block())
+            .isEqualTo("sold"));
     assertThat(endings).containsExactly("commit");
   }
 
   @Test
   void aLossBeforeTheCommitIsReportedOnceTheTransactionHasRolledBack() {
-    run(
-        orders -> {
-          assertThatThrownBy(
-                  orders.place(() -> Mono.<String>never().doOnSubscribe(work -> locks.close()))
-                      ::block)
-              .isInstanceOf(LeaseLostException.class);
-          assertThat(endings).containsExactly("rollback");
-        });
+    run(orders -> {
+      assertThatThrownBy(
+              orders.place(() -> Mono.<String>never().doOnSubscribe(work -> locks.close()))::block)
+          .isInstanceOf(LeaseLostException.class);
+      assertThat(endings).containsExactly("rollback");
+    });
   }
 
   @Test
   void workThatGoesOnAfterACommitIsStillCancelledButDoesNotLookRolledBack() {
-    run(
-        orders ->
-            assertThatThrownBy(
-                    orders.serve(
-                            () ->
-                                orders
-                                    .place(() -> Mono.just("sold"))
-                                    .doOnNext(sold -> locks.close())
-                                    .then(Mono.never()))
-                        ::block)
-                .isInstanceOf(LeaseLostAfterCommitException.class));
+    run(orders ->
+        assertThatThrownBy(
+                orders.serve(() ->
+                    orders
+                        .place(() -> Mono.just("sold"))
+                        .doOnNext(sold -> locks.close())
+                        .then(Mono.never()))
+                    ::block)
+            .isInstanceOf(LeaseLostAfterCommitException.class));
     assertThat(endings).containsExactly("commit");
   }
 

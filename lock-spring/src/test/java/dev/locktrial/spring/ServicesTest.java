@@ -75,14 +75,13 @@ class ServicesTest {
             "locktrial.services.jobs.sit-out=0",
             "locktrial.services.jobs.options.allowEviction=true")
         .withBean(Reports.class)
-        .run(
-            context -> {
-              Reports reports = context.getBean(Reports.class);
-              assertThat(reports.jobs().guarantees().exclusiveThrough())
-                  .doesNotContain(Hazard.RESTART, Hazard.EVICTION);
-              assertThat(reports.isFreeIn(reports.jobs())).isFalse();
-              assertThat(reports.isFreeIn(context.getBean(LockService.class))).isTrue();
-            });
+        .run(context -> {
+          Reports reports = context.getBean(Reports.class);
+          assertThat(reports.jobs().guarantees().exclusiveThrough())
+              .doesNotContain(Hazard.RESTART, Hazard.EVICTION);
+          assertThat(reports.isFreeIn(reports.jobs())).isFalse();
+          assertThat(reports.isFreeIn(context.getBean(LockService.class))).isTrue();
+        });
   }
 
   @Test
@@ -102,11 +101,10 @@ class ServicesTest {
               settings.stream()
                   .map(setting -> "spring.data.redis." + setting)
                   .toArray(String[]::new))
-          .run(
-              context -> {
-                take(context.getBean(LockService.class), "phone");
-                assertThat(Inspector.of(url).holders("phone")).hasSize(1);
-              });
+          .run(context -> {
+            take(context.getBean(LockService.class), "phone");
+            assertThat(Inspector.of(url).holders("phone")).hasSize(1);
+          });
       // Closing the context has closed the service.
       assertThat(Inspector.of(url).holders("phone")).isEmpty();
     }
@@ -147,57 +145,51 @@ class ServicesTest {
                 "locktrial.backend=postgres",
                 "spring.datasource.url=jdbc:h2:mem:;password=" + PASSWORD),
             "jdbc:postgresql://")
-        .forEach(
-            (settings, cause) ->
-                BARE.withPropertyValues(settings.toArray(String[]::new))
-                    .run(
-                        context -> {
-                          StringWriter trace = new StringWriter();
-                          context.getStartupFailure().printStackTrace(new PrintWriter(trace));
-                          assertThat(trace.toString()).contains(cause).doesNotContain(PASSWORD);
-                        }));
+        .forEach((settings, cause) ->
+            BARE.withPropertyValues(settings.toArray(String[]::new))
+                .run(context -> {
+                  StringWriter trace = new StringWriter();
+                  context.getStartupFailure().printStackTrace(new PrintWriter(trace));
+                  assertThat(trace.toString()).contains(cause).doesNotContain(PASSWORD);
+                }));
   }
 
   @Test
   void metersCountWaitsHoldsTimeOutsAndLossesUnderNoLockName() {
-    IN_MEMORY.run(
-        context -> {
-          MeterRegistry meters = new SimpleMeterRegistry();
-          context.getBean(MeterBinder.class).bindTo(meters);
-          LockService locks = context.getBean(LockService.class);
+    IN_MEMORY.run(context -> {
+      MeterRegistry meters = new SimpleMeterRegistry();
+      context.getBean(MeterBinder.class).bindTo(meters);
+      LockService locks = context.getBean(LockService.class);
 
-          locks
-              .mutex("phone")
-              .withLock(
-                  Duration.ZERO, lease -> locks.mutex("phone").tryAcquire(Duration.ofMillis(50)));
-          Lease brief =
-              locks.expiringSemaphore("till", 1, Duration.ofMillis(20)).acquire(Duration.ZERO);
-          context.getBean(HealthIndicator.class).health();
+      locks
+          .mutex("phone")
+          .withLock(Duration.ZERO, lease -> locks.mutex("phone").tryAcquire(Duration.ofMillis(50)));
+      Lease brief =
+          locks.expiringSemaphore("till", 1, Duration.ofMillis(20)).acquire(Duration.ZERO);
+      context.getBean(HealthIndicator.class).health();
 
-          eventually()
-              .untilAsserted(
-                  () -> {
-                    assertThat(
-                            meters.get("locktrial.wait").tag("outcome", "acquired").timer().count())
-                        .isEqualTo(2);
-                    assertThat(
-                            meters
-                                .get("locktrial.wait")
-                                .tag("outcome", "timeout")
-                                .timer()
-                                .max(MILLISECONDS))
-                        .isGreaterThanOrEqualTo(50);
-                    assertThat(meters.get("locktrial.hold").timer().count()).isEqualTo(2);
-                    assertThat(meters.get("locktrial.timeouts").counter().count()).isOne();
-                    assertThat(meters.get("locktrial.losses").counter().count()).isOne();
-                  });
-          assertThatThrownBy(brief::close).isInstanceOf(LeaseLostException.class);
-          assertThat(meters.get("locktrial.losses").counter().count()).isOne();
-          assertThat(
-                  meters.getMeters().toString()
-                      + meters.getMeters().stream().map(Meter::getId).toList())
-              .doesNotContain("phone");
-        });
+      eventually()
+          .untilAsserted(() -> {
+            assertThat(meters.get("locktrial.wait").tag("outcome", "acquired").timer().count())
+                .isEqualTo(2);
+            assertThat(
+                    meters
+                        .get("locktrial.wait")
+                        .tag("outcome", "timeout")
+                        .timer()
+                        .max(MILLISECONDS))
+                .isGreaterThanOrEqualTo(50);
+            assertThat(meters.get("locktrial.hold").timer().count()).isEqualTo(2);
+            assertThat(meters.get("locktrial.timeouts").counter().count()).isOne();
+            assertThat(meters.get("locktrial.losses").counter().count()).isOne();
+          });
+      assertThatThrownBy(brief::close).isInstanceOf(LeaseLostException.class);
+      assertThat(meters.get("locktrial.losses").counter().count()).isOne();
+      assertThat(
+              meters.getMeters().toString()
+                  + meters.getMeters().stream().map(Meter::getId).toList())
+          .doesNotContain("phone");
+    });
   }
 
   @Test
@@ -207,18 +199,17 @@ class ServicesTest {
               "locktrial.url=" + route.url(),
               "locktrial.password=" + PASSWORD,
               "locktrial.sit-out=0s")
-          .run(
-              context -> {
-                HealthIndicator health = context.getBean(HealthIndicator.class);
-                assertThat(health.health().getStatus()).isEqualTo(Status.UP);
-                route.cut();
-                assertThat(health.health())
-                    .returns(Status.DOWN, Health::getStatus)
-                    .asString()
-                    .contains("default", "error")
-                    .doesNotContain(PASSWORD);
-                route.heal();
-              });
+          .run(context -> {
+            HealthIndicator health = context.getBean(HealthIndicator.class);
+            assertThat(health.health().getStatus()).isEqualTo(Status.UP);
+            route.cut();
+            assertThat(health.health())
+                .returns(Status.DOWN, Health::getStatus)
+                .asString()
+                .contains("default", "error")
+                .doesNotContain(PASSWORD);
+            route.heal();
+          });
     }
   }
 

@@ -108,38 +108,36 @@ class ShutdownTest {
   void aJobThatOutlivesTheContextKeepsItsLockUntilItEnds(Use use) {
     application()
         .withUserConfiguration(Tasks.class)
-        .run(
-            context -> {
-              LockService locks =
-                  context.getBean(
-                      use == Use.NAMED_SERVICE
-                          ? "jobsLockService"
-                          : use == Use.ASYNC_ON_OWN_SERVICE_BEAN ? "own" : "lockService",
-                      LockService.class);
-              Future<Boolean> job = inBackground(() -> runJob(use, context));
-              result(started);
-              context.close();
+        .run(context -> {
+          LockService locks =
+              context.getBean(
+                  use == Use.NAMED_SERVICE
+                      ? "jobsLockService"
+                      : use == Use.ASYNC_ON_OWN_SERVICE_BEAN ? "own" : "lockService",
+                  LockService.class);
+          Future<Boolean> job = inBackground(() -> runJob(use, context));
+          result(started);
+          context.close();
 
-              assertThat(isFree(OTHER_INSTANCE, name)).isFalse();
-              mayEnd.complete(null);
-              assertThat(result(job)).isTrue();
-              eventually().until(() -> isFree(OTHER_INSTANCE, name) && isClosed(locks));
-            });
+          assertThat(isFree(OTHER_INSTANCE, name)).isFalse();
+          mayEnd.complete(null);
+          assertThat(result(job)).isTrue();
+          eventually().until(() -> isFree(OTHER_INSTANCE, name) && isClosed(locks));
+        });
   }
 
   @Test
   void soDoesAFutureThatTheClosingThreadStarted() {
     application()
-        .run(
-            context -> {
-              Future<Void> job = context.getBean(Jobs.class).future(name, mayEnd);
-              context.close();
+        .run(context -> {
+          Future<Void> job = context.getBean(Jobs.class).future(name, mayEnd);
+          context.close();
 
-              assertThat(isFree(OTHER_INSTANCE, name)).isFalse();
-              mayEnd.complete(null);
-              result(job);
-              assertThat(isFree(OTHER_INSTANCE, name)).isTrue();
-            });
+          assertThat(isFree(OTHER_INSTANCE, name)).isFalse();
+          mayEnd.complete(null);
+          result(job);
+          assertThat(isFree(OTHER_INSTANCE, name)).isTrue();
+        });
   }
 
   @ParameterizedTest
@@ -193,12 +191,11 @@ class ShutdownTest {
     CompletableFuture<Boolean> free = new CompletableFuture<>();
     application()
         .withBean(Flusher.class)
-        .run(
-            context -> {
-              Jobs jobs = context.getBean(Jobs.class);
-              context.getBean(Flusher.class).flush =
-                  () -> jobs.run(name, () -> free.complete(isFree(OTHER_INSTANCE, name)));
-            });
+        .run(context -> {
+          Jobs jobs = context.getBean(Jobs.class);
+          context.getBean(Flusher.class).flush =
+              () -> jobs.run(name, () -> free.complete(isFree(OTHER_INSTANCE, name)));
+        });
 
     assertThat(free).isCompletedWithValue(false);
   }
@@ -206,26 +203,25 @@ class ShutdownTest {
   @Test
   void withNoLeaseOpenTheServiceClosesWithTheContextAndFailsItsWaiters() {
     application()
-        .run(
-            context -> {
-              LockService locks = context.getBean(LockService.class);
-              try (Lease held = take(OTHER_INSTANCE, name)) {
-                assertThat(locks.mutex(name).asLock().tryLock()).isFalse();
-                assertThatThrownBy(locks.mutex(name).asLock()::unlock)
-                    .isInstanceOf(IllegalMonitorStateException.class);
-                Lease expired =
-                    locks
-                        .expiringSemaphore(name, 1, Duration.ofMillis(1))
-                        .acquireAsync(PATIENCE)
-                        .join();
-                CompletableFuture<Lease> waiter = queue(locks, name);
-                assertThat(expired.isValid()).isFalse();
-                context.close();
+        .run(context -> {
+          LockService locks = context.getBean(LockService.class);
+          try (Lease held = take(OTHER_INSTANCE, name)) {
+            assertThat(locks.mutex(name).asLock().tryLock()).isFalse();
+            assertThatThrownBy(locks.mutex(name).asLock()::unlock)
+                .isInstanceOf(IllegalMonitorStateException.class);
+            Lease expired =
+                locks
+                    .expiringSemaphore(name, 1, Duration.ofMillis(1))
+                    .acquireAsync(PATIENCE)
+                    .join();
+            CompletableFuture<Lease> waiter = queue(locks, name);
+            assertThat(expired.isValid()).isFalse();
+            context.close();
 
-                assertThat(isClosed(locks)).isTrue();
-                assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockUnavailableException.class);
-              }
-            });
+            assertThat(isClosed(locks)).isTrue();
+            assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockUnavailableException.class);
+          }
+        });
   }
 
   private static ApplicationContextRunner application() {

@@ -52,11 +52,10 @@ final class AddressRewriter implements Tap {
     }
     return ANNOUNCED_PORT
         .matcher(replies)
-        .replaceAll(
-            match -> {
-              Integer port = ports.get(Integer.valueOf(match.group(2)));
-              return Matcher.quoteReplacement(port == null ? match.group() : match.group(1) + port);
-            });
+        .replaceAll(match -> {
+          Integer port = ports.get(Integer.valueOf(match.group(2)));
+          return Matcher.quoteReplacement(port == null ? match.group() : match.group(1) + port);
+        });
   }
 
   /** Steps over one RESP2 or RESP3 value or the header of an aggregate, if it has all arrived. */

@@ -33,9 +33,8 @@ public final class PgBouncer implements AutoCloseable {
     }
     Path program =
         Platform.find("pgbouncer")
-            .orElseThrow(
-                () ->
-                    new IllegalStateException("pgbouncer is neither on the PATH nor in /usr/sbin"));
+            .orElseThrow(() ->
+                new IllegalStateException("pgbouncer is neither on the PATH nor in /usr/sbin"));
     return Site.build(
         "pgbouncer",
         site -> {

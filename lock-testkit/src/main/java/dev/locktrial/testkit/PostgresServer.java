@@ -215,9 +215,8 @@ final class PostgresServer extends Server {
     }
     settings.putAll(options.settings());
     StringBuilder text = new StringBuilder();
-    settings.forEach(
-        (name, value) ->
-            text.append(name + " = '" + value.replace("\\", "\\\\").replace("'", "''") + "'\n"));
+    settings.forEach((name, value) ->
+        text.append(name + " = '" + value.replace("\\", "\\\\").replace("'", "''") + "'\n"));
     Unprivileged.write(data.resolve("postgresql.conf"), text.toString());
   }
 }

@@ -20,10 +20,9 @@ final class Unprivileged {
     }
     Path setpriv =
         Platform.find("setpriv")
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "PostgreSQL refuses to run as root. Run as another user, or install setpriv (util-linux)."));
+            .orElseThrow(() ->
+                new IllegalStateException(
+                    "PostgreSQL refuses to run as root. Run as another user, or install setpriv (util-linux)."));
     return Stream.concat(
             Stream.of(
                 setpriv.toString(), "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"),

@@ -43,13 +43,11 @@ final class ZooKeeperClassPath {
   private static String find() {
     Stream<String> required =
         REQUIRED.stream()
-            .map(
-                name ->
-                    jarOf(name)
-                        .orElseThrow(
-                            () ->
-                                new IllegalStateException(
-                                    "A ZooKeeper server needs " + name + " on the class path")));
+            .map(name ->
+                jarOf(name)
+                    .orElseThrow(() ->
+                        new IllegalStateException(
+                            "A ZooKeeper server needs " + name + " on the class path")));
     return Stream.concat(required, jarOf(LOGGER).stream())
         .distinct()
         .collect(joining(File.pathSeparator));

@@ -128,20 +128,18 @@ class FaultProxyTest {
   @Test
   void aProxyListensAndListensAgainWhileProcessesAreBeingStarted() {
     CompletableFuture<Void> starting =
-        CompletableFuture.runAsync(
-            () -> {
-              for (int i = 0; i < 100; i++) {
-                ChildProcess.start(List.of("true")).onExit().join();
-              }
-            });
+        CompletableFuture.runAsync(() -> {
+          for (int i = 0; i < 100; i++) {
+            ChildProcess.start(List.of("true")).onExit().join();
+          }
+        });
     do {
       try (FaultProxy another = FaultProxy.to(port.address())) {
         another.cut();
         another.heal();
-        assertThatThrownBy(
-                () ->
-                    new ServerSocket(another.address().port(), 1, InetAddress.getLoopbackAddress())
-                        .close())
+        assertThatThrownBy(() ->
+                new ServerSocket(another.address().port(), 1, InetAddress.getLoopbackAddress())
+                    .close())
             .isInstanceOf(BindException.class);
       }
     } while (!starting.isDone());

@@ -95,10 +95,8 @@ class SentinelGroupTest {
       cluster.replication().cut();
       await()
           .atMost(Duration.ofMinutes(1))
-          .until(
-              () ->
-                  RedisCommand.text(cluster.nodes().get(1), "INFO")
-                      .contains("down_since_seconds:26"));
+          .until(() ->
+              RedisCommand.text(cluster.nodes().get(1), "INFO").contains("down_since_seconds:26"));
 
       Node old = cluster.failOver();
 

@@ -33,7 +33,7 @@ final class Calls {
     CompletableFuture<List<OpResult>> done = new CompletableFuture<>();
     client.multi(
         operations,
-        (code, path, unused, results) ->
+        (code, path, _, results) ->
             settle(done, results == null ? code : Code.OK.intValue(), path, () -> results),
         null);
     return done;
@@ -44,8 +44,7 @@ final class Calls {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     client.multi(
         operations,
-        (code, path, unused, results) ->
-            settle(done, code, operations.get(0).getPath(), () -> true),
+        (code, path, _, results) -> settle(done, code, operations.get(0).getPath(), () -> true),
         null);
     return done;
   }
@@ -53,7 +52,7 @@ final class Calls {
   /** A round trip to the leader that writes nothing. */
   CompletableFuture<Boolean> sync() {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
-    client.sync("/", (code, path, unused) -> settle(done, code, path, () -> true), null);
+    client.sync("/", (code, path, _) -> settle(done, code, path, () -> true), null);
     return done;
   }
 
@@ -65,10 +64,7 @@ final class Calls {
   CompletableFuture<List<String>> children(String parent, @Nullable Watcher watcher) {
     CompletableFuture<List<String>> done = new CompletableFuture<>();
     client.getChildren(
-        parent,
-        watcher,
-        (code, path, unused, names) -> settle(done, code, path, () -> names),
-        null);
+        parent, watcher, (code, path, _, names) -> settle(done, code, path, () -> names), null);
     return done.exceptionallyCompose(on(Code.NONODE, List.of()));
   }
 
@@ -78,7 +74,7 @@ final class Calls {
     client.getData(
         node,
         watcher,
-        (code, path, unused, data, stat) ->
+        (code, path, _, data, stat) ->
             settle(done, code, path, () -> new OpResult.GetDataResult(data, stat)),
         null);
     return done;
@@ -87,7 +83,7 @@ final class Calls {
   /** Reads a node that may be missing. A watcher hears of its creation too. */
   CompletableFuture<Optional<OpResult.GetDataResult>> find(String node, @Nullable Watcher watcher) {
     if (watcher != null) {
-      client.exists(node, watcher, (code, path, unused, stat) -> {}, null);
+      client.exists(node, watcher, (code, path, _, stat) -> {}, null);
     }
     return read(node, null)
         .thenApply(Optional::of)
@@ -97,17 +93,14 @@ final class Calls {
   /** The paths of this session's ephemeral nodes. */
   CompletableFuture<List<String>> ephemerals() {
     CompletableFuture<List<String>> done = new CompletableFuture<>();
-    client.getEphemerals((code, unused, paths) -> settle(done, code, null, () -> paths), null);
+    client.getEphemerals((code, _, paths) -> settle(done, code, null, () -> paths), null);
     return done;
   }
 
   CompletableFuture<List<ACL>> acl(String node) {
     CompletableFuture<List<ACL>> done = new CompletableFuture<>();
     client.getACL(
-        node,
-        new Stat(),
-        (code, path, unused, acl, stat) -> settle(done, code, path, () -> acl),
-        null);
+        node, new Stat(), (code, path, _, acl, stat) -> settle(done, code, path, () -> acl), null);
     return done;
   }
 
@@ -116,7 +109,7 @@ final class Calls {
    * retry: the server drops watches with the connection, and the client forgets them regardless.
    */
   void unwatch(String node) {
-    client.removeAllWatches(node, Watcher.WatcherType.Data, true, (code, path, unused) -> {}, null);
+    client.removeAllWatches(node, Watcher.WatcherType.Data, true, (code, path, _) -> {}, null);
   }
 
   /** For {@code exceptionallyCompose}: turns one expected error into a value. */

@@ -138,7 +138,7 @@ final class Connection {
           };
       ZooKeeper client =
           new ZooKeeper(hosts, timeout, watcher, false, servers, settings.clientConfig()) {
-            /** Closing deletes the session's nodes, so its leases must end first. */
+            // Closing deletes the session's nodes, so its leases must end first.
             @Override
             public synchronized void close() throws InterruptedException {
               started.join().end(Session.EXPIRED);

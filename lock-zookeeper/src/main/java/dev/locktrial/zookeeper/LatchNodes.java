@@ -77,11 +77,10 @@ final class LatchNodes {
     return session
         .calls
         .find(path(claim), watcher)
-        .thenCompose(
-            found ->
-                found.isPresent()
-                    ? tally(claim, LatchNode.of(found.get()))
-                    : completedFuture(new Reply.Remaining(claim.mode().count())));
+        .thenCompose(found ->
+            found.isPresent()
+                ? tally(claim, LatchNode.of(found.get()))
+                : completedFuture(new Reply.Remaining(claim.mode().count())));
   }
 
   /** Whoever first sees a latch open marks it, since its last arrival may have crashed. */
@@ -103,20 +102,19 @@ final class LatchNodes {
     return session
         .calls
         .find(path, null)
-        .thenCompose(
-            found -> {
-              if (found.isEmpty()) {
-                return createWithArrival(claim);
-              }
-              LatchNode latch = LatchNode.of(found.get());
-              if (latch.count() != claim.mode().count() || latch.remaining() == 0) {
-                return tally(claim, latch);
-              }
-              return session
-                  .root
-                  .create(path + "/" + claim.id(), new byte[0])
-                  .thenCombine(look(claim, null), (created, tally) -> tally);
-            });
+        .thenCompose(found -> {
+          if (found.isEmpty()) {
+            return createWithArrival(claim);
+          }
+          LatchNode latch = LatchNode.of(found.get());
+          if (latch.count() != claim.mode().count() || latch.remaining() == 0) {
+            return tally(claim, latch);
+          }
+          return session
+              .root
+              .create(path + "/" + claim.id(), new byte[0])
+              .thenCombine(look(claim, null), (created, tally) -> tally);
+        });
   }
 
   private CompletableFuture<Reply> createWithArrival(Claim claim) {
@@ -130,17 +128,13 @@ final class LatchNodes {
                 Op.create(path + "/" + claim.id(), new byte[0], acl, CreateMode.PERSISTENT)));
     return created
         .thenCombine(look(claim, null), (made, tally) -> tally)
-        .exceptionallyCompose(
-            failure ->
-                switch (Calls.code(failure)) {
-                  case NODEEXISTS -> arrive(claim);
-                  case NONODE ->
-                      session
-                          .root
-                          .create(shelf(claim), new byte[0])
-                          .thenCompose(made -> arrive(claim));
-                  default -> failedFuture(failure);
-                });
+        .exceptionallyCompose(failure ->
+            switch (Calls.code(failure)) {
+              case NODEEXISTS -> arrive(claim);
+              case NONODE ->
+                  session.root.create(shelf(claim), new byte[0]).thenCompose(made -> arrive(claim));
+              default -> failedFuture(failure);
+            });
   }
 
   private Watcher watch(Claim claim) {

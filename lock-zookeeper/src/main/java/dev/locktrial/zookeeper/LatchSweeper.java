@@ -70,17 +70,16 @@ final class LatchSweeper {
     return session
         .calls
         .find(path, null)
-        .thenCompose(
-            found -> {
-              boolean old =
-                  found
-                      .map(LatchNode::of)
-                      .filter(latch -> latch.marked() && now - latch.changedAt() >= keep.toMillis())
-                      .isPresent();
-              return old
-                  ? session.calls.children(path).thenCompose(arrivals -> remove(path, arrivals))
-                  : completedFuture(false);
-            })
+        .thenCompose(found -> {
+          boolean old =
+              found
+                  .map(LatchNode::of)
+                  .filter(latch -> latch.marked() && now - latch.changedAt() >= keep.toMillis())
+                  .isPresent();
+          return old
+              ? session.calls.children(path).thenCompose(arrivals -> remove(path, arrivals))
+              : completedFuture(false);
+        })
         .exceptionally(raced -> false);
   }
 

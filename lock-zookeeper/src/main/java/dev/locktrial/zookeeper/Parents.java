@@ -45,11 +45,10 @@ final class Parents {
     CompletableFuture<Boolean> before = lastJoins.put(parent, done);
     return (before == null ? CompletableFuture.completedFuture(true) : before)
         .thenCompose(turn -> join(parent, prefix, data, isNew(parent)))
-        .whenComplete(
-            (written, failure) -> {
-              lastJoins.remove(parent, done);
-              done.complete(true);
-            });
+        .whenComplete((written, failure) -> {
+          lastJoins.remove(parent, done);
+          done.complete(true);
+        });
   }
 
   /** Removes a parent unless it has children, so that its numbers start again. */
@@ -69,11 +68,10 @@ final class Parents {
         CreateOptions.newBuilder(root.acl(), CreateMode.EPHEMERAL_SEQUENTIAL).build();
     return writes
         .submit(Op.create(parent + "/" + prefix, data, options), parent)
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? made.thenCompose(unused -> join(parent, prefix, data, true))
-                    : CompletableFuture.failedFuture(failure));
+        .exceptionallyCompose(failure ->
+            Calls.code(failure) == Code.NONODE
+                ? made.thenCompose(_ -> join(parent, prefix, data, true))
+                : CompletableFuture.failedFuture(failure));
   }
 
   /** Goes alone, since it often fails and would undo a batch. */
@@ -87,11 +85,10 @@ final class Parents {
                 Op.create(child, NO_DATA, root.acl(), CreateMode.PERSISTENT),
                 Op.delete(child, -1)))
         .exceptionallyCompose(Calls.on(Code.NODEEXISTS, false))
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? root.open().thenApply(opened -> false)
-                    : CompletableFuture.failedFuture(failure));
+        .exceptionallyCompose(failure ->
+            Calls.code(failure) == Code.NONODE
+                ? root.open().thenApply(opened -> false)
+                : CompletableFuture.failedFuture(failure));
   }
 
   private synchronized boolean isNew(String parent) {

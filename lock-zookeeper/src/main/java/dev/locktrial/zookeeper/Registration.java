@@ -46,14 +46,13 @@ final class Registration {
       return ensure();
     }
     register()
-        .whenComplete(
-            (format, failure) -> {
-              if (failure == null) {
-                next.complete(format);
-              } else {
-                next.completeExceptionally(failure);
-              }
-            });
+        .whenComplete((format, failure) -> {
+          if (failure == null) {
+            next.complete(format);
+          } else {
+            next.completeExceptionally(failure);
+          }
+        });
     return next;
   }
 
@@ -69,15 +68,14 @@ final class Registration {
     CompletableFuture<Format> registered = ensure();
     if (registered.isDone()) {
       readLeases()
-          .thenAccept(
-              nodes -> {
-                if (!nodes.contains(leaseNode)) {
-                  current.compareAndSet(registered, null);
-                  ensure();
-                } else {
-                  session.sitOutTimer.noteRootUnchanged();
-                }
-              });
+          .thenAccept(nodes -> {
+            if (!nodes.contains(leaseNode)) {
+              current.compareAndSet(registered, null);
+              ensure();
+            } else {
+              session.sitOutTimer.noteRootUnchanged();
+            }
+          });
     }
   }
 
@@ -105,31 +103,28 @@ final class Registration {
       return OptionalLong.empty();
     }
     latestOffset = format.offset();
-    return current.get() == registered ? format.sequence(czxid) : OptionalLong.empty();
+    return registered.equals(current.get()) ? format.sequence(czxid) : OptionalLong.empty();
   }
 
   private CompletableFuture<Format> register() {
     return session
         .root
         .format()
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? session.root.open()
-                    : CompletableFuture.failedFuture(failure))
-        .thenCompose(
-            before -> {
-              // These share a round trip, and the session's order puts the reads last.
-              CompletableFuture<?> rest =
-                  CompletableFuture.allOf(beginRange(before), recordLease(), readLeases());
-              return session.root.format().thenCombine(rest, (after, done) -> after);
-            })
-        .thenApply(
-            format -> {
-              latestOffset = format.offset();
-              session.sitOutTimer.note(format, Heartbeat.term(session.negotiatedTimeout()));
-              return format;
-            });
+        .exceptionallyCompose(failure ->
+            Calls.code(failure) == Code.NONODE
+                ? session.root.open()
+                : CompletableFuture.failedFuture(failure))
+        .thenCompose(before -> {
+          // These share a round trip, and the session's order puts the reads last.
+          CompletableFuture<?> rest =
+              CompletableFuture.allOf(beginRange(before), recordLease(), readLeases());
+          return session.root.format().thenCombine(rest, (after, done) -> after);
+        })
+        .thenApply(format -> {
+          latestOffset = format.offset();
+          session.sitOutTimer.note(format, Heartbeat.term(session.negotiatedTimeout()));
+          return format;
+        });
   }
 
   /** If another service has just begun one, that is as good. */
@@ -154,15 +149,14 @@ final class Registration {
     return session
         .calls
         .children(formatNode)
-        .thenApply(
-            nodes -> {
-              long longest =
-                  nodes.stream()
-                      .mapToLong(node -> Long.parseLong(node.split("-", 2)[0]))
-                      .max()
-                      .orElse(0);
-              session.sitOut.noteLongestLease(Duration.ofMillis(longest));
-              return nodes;
-            });
+        .thenApply(nodes -> {
+          long longest =
+              nodes.stream()
+                  .mapToLong(node -> Long.parseLong(node.split("-", 2)[0]))
+                  .max()
+                  .orElse(0);
+          session.sitOut.noteLongestLease(Duration.ofMillis(longest));
+          return nodes;
+        });
   }
 }

@@ -43,11 +43,10 @@ final class Root {
   CompletableFuture<Format> open() {
     return calls
         .acl(path)
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? createWithAncestors().thenCompose(made -> calls.acl(path))
-                    : CompletableFuture.failedFuture(failure))
+        .exceptionallyCompose(failure ->
+            Calls.code(failure) == Code.NONODE
+                ? createWithAncestors().thenCompose(made -> calls.acl(path))
+                : CompletableFuture.failedFuture(failure))
         .thenAccept(this::adopt)
         .thenCompose(adopted -> create(path + Format.NODE, Format.OF_A_NEW_ROOT.getBytes(UTF_8)))
         .thenCompose(made -> format());

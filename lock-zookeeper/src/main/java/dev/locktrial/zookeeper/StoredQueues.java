@@ -28,17 +28,15 @@ final class StoredQueues {
     return session
         .calls
         .sync()
-        .thenCompose(
-            synced ->
-                name.map(text -> completedFuture(Keys.ofEveryKind(text)))
-                    .orElseGet(() -> session.calls.children(session.root.path)))
-        .thenCompose(
-            keys ->
-                flatten(
-                    keys.stream()
-                        .filter(key -> !key.startsWith("@"))
-                        .map(key -> queue(session, key))
-                        .toList()))
+        .thenCompose(synced ->
+            name.map(text -> completedFuture(Keys.ofEveryKind(text)))
+                .orElseGet(() -> session.calls.children(session.root.path)))
+        .thenCompose(keys ->
+            flatten(
+                keys.stream()
+                    .filter(key -> !key.startsWith("@"))
+                    .map(key -> queue(session, key))
+                    .toList()))
         .get(PATIENCE_SECONDS, SECONDS);
   }
 
@@ -48,21 +46,18 @@ final class StoredQueues {
         .calls
         .children(parent)
         .thenApply(LockQueue::inOrder)
-        .thenCompose(
-            nodes ->
-                flatten(
-                    nodes.stream()
-                        .map(
-                            node ->
-                                session
-                                    .calls
-                                    .find(parent + "/" + node, null)
-                                    .thenApply(
-                                        found ->
-                                            found.stream()
-                                                .map(read -> claimant(key, nodes, node, read))
-                                                .toList()))
-                        .toList()));
+        .thenCompose(nodes ->
+            flatten(
+                nodes.stream()
+                    .map(node ->
+                        session
+                            .calls
+                            .find(parent + "/" + node, null)
+                            .thenApply(found ->
+                                found.stream()
+                                    .map(read -> claimant(key, nodes, node, read))
+                                    .toList()))
+                    .toList()));
   }
 
   private static Claimant claimant(

@@ -91,11 +91,10 @@ final class Ticket implements Watcher {
   /** Joins the queue if need be. A grant from here says only that the node was admitted. */
   CompletableFuture<Reply> ask(boolean keepPlace) {
     return resolveDoubt()
-        .thenCompose(
-            resolved ->
-                node == null
-                    ? joinUnlessSittingOut(keepPlace)
-                    : listQueue().thenCompose(children -> decide(children, keepPlace)));
+        .thenCompose(resolved ->
+            node == null
+                ? joinUnlessSittingOut(keepPlace)
+                : listQueue().thenCompose(children -> decide(children, keepPlace)));
   }
 
   /** Asks a quorum whether the node and its session still exist. */
@@ -131,29 +130,27 @@ final class Ticket implements Watcher {
 
   private void release(boolean held, boolean repeated, CompletableFuture<Reply> done) {
     leave()
-        .whenComplete(
-            (deleted, failure) -> {
-              if (failure == null) {
-                // A repeated attempt may find what an unanswered one removed.
-                done.complete(Reply.Found.of(held && (deleted || repeated)));
-              } else if (session.hasEnded()) {
-                done.completeExceptionally(failure);
-              } else {
-                session.scheduler.at(
-                    session.scheduler.now() + RELEASE_RETRY, () -> release(held, true, done));
-              }
-            });
+        .whenComplete((deleted, failure) -> {
+          if (failure == null) {
+            // A repeated attempt may find what an unanswered one removed.
+            done.complete(Reply.Found.of(held && (deleted || repeated)));
+          } else if (session.hasEnded()) {
+            done.completeExceptionally(failure);
+          } else {
+            session.scheduler.at(
+                session.scheduler.now() + RELEASE_RETRY, () -> release(held, true, done));
+          }
+        });
   }
 
   private CompletableFuture<Reply> joinUnlessSittingOut(boolean keepPlace) {
     CompletableFuture<Format> registered = session.registration.ensure();
-    return registered.thenCompose(
-        format -> {
-          Duration remaining = session.sitOutTimer.remaining();
-          return remaining.isZero()
-              ? join(registered).thenCompose(children -> decide(children, keepPlace))
-              : completedFuture(StoreContext.sittingOut("ZooKeeper", remaining));
-        });
+    return registered.thenCompose(format -> {
+      Duration remaining = session.sitOutTimer.remaining();
+      return remaining.isZero()
+          ? join(registered).thenCompose(children -> decide(children, keepPlace))
+          : completedFuture(StoreContext.sittingOut("ZooKeeper", remaining));
+    });
   }
 
   private CompletableFuture<List<String>> join(CompletableFuture<Format> registered) {
@@ -164,11 +161,10 @@ final class Ticket implements Watcher {
       return joinAtBack(registered);
     }
     return joinBeside(beside, writer.sequence)
-        .exceptionallyCompose(
-            failure ->
-                Calls.code(failure) == Code.NONODE
-                    ? joinAtBack(registered)
-                    : CompletableFuture.failedFuture(failure));
+        .exceptionallyCompose(failure ->
+            Calls.code(failure) == Code.NONODE
+                ? joinAtBack(registered)
+                : CompletableFuture.failedFuture(failure));
   }
 
   /** With the writer's own number, it is ahead of all that wait. */
@@ -181,13 +177,12 @@ final class Ticket implements Watcher {
             List.of(
                 Op.check(path(writer), -1),
                 Op.create(path(own), data, session.root.acl(), CreateMode.EPHEMERAL)))
-        .thenApply(
-            created -> {
-              node = own;
-              sequence = writersSequence;
-              inDoubt = false;
-              return List.of(own);
-            });
+        .thenApply(created -> {
+          node = own;
+          sequence = writersSequence;
+          inDoubt = false;
+          return List.of(own);
+        });
   }
 
   private CompletableFuture<List<String>> joinAtBack(CompletableFuture<Format> registered) {
@@ -195,31 +190,25 @@ final class Ticket implements Watcher {
     return session
         .parents
         .join(parent, prefix(), StoredQueues.data(offset))
-        .thenCompose(
-            written -> {
-              OpResult.CreateResult created = (OpResult.CreateResult) written.result();
-              node = ZKPaths.getNodeFromPath(created.getPath());
-              inDoubt = false;
-              return czxid(created)
-                  .thenCompose(
-                      czxid -> {
-                        sequence =
-                            session
-                                .registration
-                                .sequence(registered, czxid, written.format())
-                                .orElse(0);
-                        if (sequence != 0 && sequence != czxid + offset) {
-                          // Not awaited, since only an inspector reads the node's data.
-                          session.writes.submit(
-                              Op.setData(
-                                  created.getPath(), StoredQueues.data(sequence - czxid), -1));
-                        }
-                        List<String> children = written.children();
-                        return children == null
-                            ? session.calls.children(parent)
-                            : completedFuture(children);
-                      });
-            });
+        .thenCompose(written -> {
+          OpResult.CreateResult created = (OpResult.CreateResult) written.result();
+          node = ZKPaths.getNodeFromPath(created.getPath());
+          inDoubt = false;
+          return czxid(created)
+              .thenCompose(czxid -> {
+                sequence =
+                    session.registration.sequence(registered, czxid, written.format()).orElse(0);
+                if (sequence != 0 && sequence != czxid + offset) {
+                  // Not awaited, since only an inspector reads the node's data.
+                  session.writes.submit(
+                      Op.setData(created.getPath(), StoredQueues.data(sequence - czxid), -1));
+                }
+                List<String> children = written.children();
+                return children == null
+                    ? session.calls.children(parent)
+                    : completedFuture(children);
+              });
+        });
   }
 
   /** Older servers give no stat for a node that a transaction created. */
@@ -280,12 +269,11 @@ final class Ticket implements Watcher {
     return session
         .calls
         .children(parent, this)
-        .whenComplete(
-            (children, failure) -> {
-              if (failure != null) {
-                watchesQueue = false;
-              }
-            });
+        .whenComplete((children, failure) -> {
+          if (failure != null) {
+            watchesQueue = false;
+          }
+        });
   }
 
   /** Gives whether the predecessor is still there. */
@@ -299,14 +287,13 @@ final class Ticket implements Watcher {
         .calls
         .read(predecessor, this)
         .handle((found, failure) -> Optional.ofNullable(failure))
-        .thenCompose(
-            failure -> {
-              if (failure.isEmpty()) {
-                return completedFuture(true);
-              }
-              watched = null;
-              return Calls.on(Code.NONODE, false).apply(failure.get());
-            });
+        .thenCompose(failure -> {
+          if (failure.isEmpty()) {
+            return completedFuture(true);
+          }
+          watched = null;
+          return Calls.on(Code.NONODE, false).apply(failure.get());
+        });
   }
 
   private void unwatch() {
@@ -322,24 +309,22 @@ final class Ticket implements Watcher {
     unwatch();
     admitted = false;
     return resolveDoubt()
-        .thenCompose(
-            resolved -> {
-              String own = node;
-              if (own == null) {
-                return completedFuture(false);
-              }
-              inDoubt = true;
-              return session
-                  .writes
-                  .submit(Op.delete(path(own), -1))
-                  .thenApply(deleted -> true)
-                  .exceptionallyCompose(Calls.on(Code.NONODE, false));
-            })
-        .thenApply(
-            deleted -> {
-              forget();
-              return deleted;
-            });
+        .thenCompose(resolved -> {
+          String own = node;
+          if (own == null) {
+            return completedFuture(false);
+          }
+          inDoubt = true;
+          return session
+              .writes
+              .submit(Op.delete(path(own), -1))
+              .thenApply(deleted -> true)
+              .exceptionallyCompose(Calls.on(Code.NONODE, false));
+        })
+        .thenApply(deleted -> {
+          forget();
+          return deleted;
+        });
   }
 
   /**
@@ -358,13 +343,12 @@ final class Ticket implements Watcher {
         .thenApply(checked -> true)
         .exceptionallyCompose(Calls.on(Code.NONODE, false))
         .thenCompose(flushed -> session.calls.children(parent))
-        .thenApply(
-            children -> {
-              node = children.stream().filter(n -> n.startsWith(prefix)).findAny().orElse(null);
-              sequence = 0;
-              inDoubt = false;
-              return true;
-            });
+        .thenApply(children -> {
+          node = children.stream().filter(n -> n.startsWith(prefix)).findAny().orElse(null);
+          sequence = 0;
+          inDoubt = false;
+          return true;
+        });
   }
 
   private void forget() {

@@ -72,12 +72,11 @@ final class Tickets {
   }
 
   void loseAll(String reason) {
-    lines.forEach(
-        (id, line) -> {
-          if (line.ticket.isAdmitted()) {
-            session.events.lost(id, reason);
-          }
-        });
+    lines.forEach((id, line) -> {
+      if (line.ticket.isAdmitted()) {
+        session.events.lost(id, reason);
+      }
+    });
     lines.clear();
   }
 
@@ -108,17 +107,15 @@ final class Tickets {
 
   private CompletableFuture<Reply> ask(Request request, boolean keepPlace, long sentAt) {
     return inTurn(request.claim(), ticket -> askInTime(ticket, keepPlace, request.deadline()))
-        .thenCompose(
-            reply ->
-                reply instanceof Reply.Granted && !session.heartbeat.covers(sentAt)
-                    ? confirm(request.claim(), reply, sentAt)
-                    : CompletableFuture.completedFuture(reply))
+        .thenCompose(reply ->
+            reply instanceof Reply.Granted && !session.heartbeat.covers(sentAt)
+                ? confirm(request.claim(), reply, sentAt)
+                : CompletableFuture.completedFuture(reply))
         // A claim that was admitted after loseAll would never hear that its node is about to go.
-        .thenCompose(
-            reply ->
-                session.hasEnded()
-                    ? CompletableFuture.failedFuture(new KeeperException.SessionExpiredException())
-                    : CompletableFuture.completedFuture(reply));
+        .thenCompose(reply ->
+            session.hasEnded()
+                ? CompletableFuture.failedFuture(new KeeperException.SessionExpiredException())
+                : CompletableFuture.completedFuture(reply));
   }
 
   private CompletableFuture<Reply> askInTime(Ticket ticket, boolean keepPlace, long deadline) {
@@ -142,11 +139,10 @@ final class Tickets {
    */
   private CompletableFuture<Reply> confirm(Claim claim, Reply granted, long sentAt) {
     return renew(claim, sentAt)
-        .thenCompose(
-            found ->
-                found == Reply.Found.HELD
-                    ? CompletableFuture.completedFuture(granted)
-                    : CompletableFuture.failedFuture(new KeeperException.NoNodeException()));
+        .thenCompose(found ->
+            found == Reply.Found.HELD
+                ? CompletableFuture.completedFuture(granted)
+                : CompletableFuture.failedFuture(new KeeperException.NoNodeException()));
   }
 
   private CompletableFuture<Reply> renew(Claim claim, long sentAt) {
@@ -170,15 +166,14 @@ final class Tickets {
     }
     return (before == null ? CompletableFuture.completedFuture(true) : before.idle)
         .thenCompose(turn -> step.apply(line.ticket))
-        .whenComplete(
-            (reply, failure) -> {
-              if (line.ticket.isOut()) {
-                // It stays if a later step has lined up, which then has the same duty.
-                synchronized (this) {
-                  bytes -= lines.remove(claim.id(), line) ? line.ticket.bytes() : 0;
-                }
-              }
-              idle.complete(true);
-            });
+        .whenComplete((reply, failure) -> {
+          if (line.ticket.isOut()) {
+            // It stays if a later step has lined up, which then has the same duty.
+            synchronized (this) {
+              bytes -= lines.remove(claim.id(), line) ? line.ticket.bytes() : 0;
+            }
+          }
+          idle.complete(true);
+        });
   }
 }

@@ -41,11 +41,10 @@ final class Tls {
     config.setProperty("zookeeper.ssl.hostnameVerification", "true");
     // Whoever controls reverse DNS could otherwise choose the name that is verified.
     config.setProperty("zookeeper.ssl.allowReverseDnsLookup", "false");
-    caFile.ifPresent(
-        file -> {
-          config.setProperty("zookeeper.ssl.trustStore.location", file);
-          config.setProperty("zookeeper.ssl.trustStore.type", "PEM");
-        });
+    caFile.ifPresent(file -> {
+      config.setProperty("zookeeper.ssl.trustStore.location", file);
+      config.setProperty("zookeeper.ssl.trustStore.type", "PEM");
+    });
   }
 
   /** Shakes hands as the client would. Closing the plain socket ends the secure one. */

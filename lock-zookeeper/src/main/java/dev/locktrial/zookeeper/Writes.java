@@ -74,13 +74,12 @@ final class Writes {
       }
     }
     send(batch)
-        .whenComplete(
-            (unused, failure) -> {
-              synchronized (this) {
-                inFlight--;
-              }
-              sendWaiting();
-            });
+        .whenComplete((_, failure) -> {
+          synchronized (this) {
+            inFlight--;
+          }
+          sendWaiting();
+        });
   }
 
   private CompletableFuture<?> send(List<Write> batch) {
@@ -112,11 +111,10 @@ final class Writes {
                 deliver(batch, results, listings.iterator());
               }
             })
-        .exceptionally(
-            failure -> {
-              batch.forEach(write -> write.done.completeExceptionally(failure));
-              return null;
-            });
+        .exceptionally(failure -> {
+          batch.forEach(write -> write.done.completeExceptionally(failure));
+          return null;
+        });
   }
 
   private static void deliver(

@@ -57,15 +57,14 @@ final class ZooKeeperStore implements Store {
                 oldestLate = new Late(session, work, System.nanoTime());
               }
             });
-    work.whenComplete(
-        (reply, failure) -> {
-          timer.cancel();
-          if (failure == null) {
-            answer.complete(reply);
-          } else {
-            answer.completeExceptionally(Calls.cause(failure));
-          }
-        });
+    work.whenComplete((reply, failure) -> {
+      timer.cancel();
+      if (failure == null) {
+        answer.complete(reply);
+      } else {
+        answer.completeExceptionally(Calls.cause(failure));
+      }
+    });
     return answer;
   }
 

@@ -56,12 +56,11 @@ class BrokenHandshakeTest {
       Socket server = new Socket(target.host(), target.port());
       boolean resets = resetNext.getAndSet(false);
       accepted.add(client);
-      inBackground(
-          () -> {
-            try (server) {
-              return client.getInputStream().transferTo(server.getOutputStream());
-            }
-          });
+      inBackground(() -> {
+        try (server) {
+          return client.getInputStream().transferTo(server.getOutputStream());
+        }
+      });
       inBackground(() -> answer(server, client, resets));
     }
     return true;

@@ -90,10 +90,8 @@ class LayoutTest {
     server.reapContainers();
 
     eventually()
-        .untilAsserted(
-            () ->
-                assertThat(operator.getChildren().forPath("/locktrial"))
-                    .containsExactly("@format"));
+        .untilAsserted(() ->
+            assertThat(operator.getChildren().forPath("/locktrial")).containsExactly("@format"));
     assertThat(locks.mutex(name).acquire(Duration.ZERO).fencingToken())
         .isGreaterThan(before.fencingToken());
   }
@@ -102,14 +100,13 @@ class LayoutTest {
   void everyAttemptSucceedsWhileTheReaperUndoesSharedTransactions() {
     AtomicBoolean done = new AtomicBoolean();
     Future<Boolean> reaper =
-        inBackground(
-            () -> {
-              while (!done.get()) {
-                server.reapContainers();
-                Thread.sleep(5);
-              }
-              return true;
-            });
+        inBackground(() -> {
+          while (!done.get()) {
+            server.reapContainers();
+            Thread.sleep(5);
+          }
+          return true;
+        });
     try {
       List<Future<Long>> granted =
           IntStream.range(0, 16)
@@ -258,11 +255,10 @@ class LayoutTest {
       LockService.connect(withNoSitOut(server.url())).close();
 
       eventually()
-          .untilAsserted(
-              () ->
-                  assertThat(Inspector.of(server.url()).holders(name))
-                      .extracting(Claimant::token)
-                      .containsExactly(OptionalLong.of(lease.fencingToken())));
+          .untilAsserted(() ->
+              assertThat(Inspector.of(server.url()).holders(name))
+                  .extracting(Claimant::token)
+                  .containsExactly(OptionalLong.of(lease.fencingToken())));
     }
   }
 

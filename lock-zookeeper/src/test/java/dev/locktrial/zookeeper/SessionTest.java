@@ -165,11 +165,10 @@ class SessionTest {
       CompletableFuture<Lease> next = queue(other, name);
       route.holdReplies();
       Future<Boolean> closed =
-          inBackground(
-              () -> {
-                lease.close();
-                return true;
-              });
+          inBackground(() -> {
+            lease.close();
+            return true;
+          });
 
       try (Lease successor = result(next)) {
         route.cut();

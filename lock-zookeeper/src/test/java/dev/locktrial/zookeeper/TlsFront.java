@@ -39,15 +39,14 @@ final class TlsFront implements AutoCloseable {
     context.init(keys.getKeyManagers(), null, null);
     listener =
         context.getServerSocketFactory().createServerSocket(0, 0, InetAddress.getLoopbackAddress());
-    Locks.inBackground(
-        () -> {
-          while (true) {
-            Socket client = listener.accept();
-            Socket upstream = new Socket(server.host(), server.port());
-            Locks.inBackground(() -> copy(client, upstream));
-            Locks.inBackground(() -> copy(upstream, client));
-          }
-        });
+    Locks.inBackground(() -> {
+      while (true) {
+        Socket client = listener.accept();
+        Socket upstream = new Socket(server.host(), server.port());
+        Locks.inBackground(() -> copy(client, upstream));
+        Locks.inBackground(() -> copy(upstream, client));
+      }
+    });
   }
 
   String url(String host) {

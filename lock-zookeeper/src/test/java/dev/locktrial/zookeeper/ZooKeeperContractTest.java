@@ -26,12 +26,11 @@ class ZooKeeperContractTest extends FaultContract {
     try (CuratorFramework operator = Operator.curator(cluster().url())) {
       for (Node server : cluster().nodes()) {
         eventually()
-            .untilAsserted(
-                () -> {
-                  assertThat(Operator.metric(server, "zk_watch_count")).isZero();
-                  assertThat(Operator.metric(server, "zk_ephemerals_count"))
-                      .isEqualTo(operator.getChildren().forPath("/locktrial/@format").size());
-                });
+            .untilAsserted(() -> {
+              assertThat(Operator.metric(server, "zk_watch_count")).isZero();
+              assertThat(Operator.metric(server, "zk_ephemerals_count"))
+                  .isEqualTo(operator.getChildren().forPath("/locktrial/@format").size());
+            });
       }
     }
   }

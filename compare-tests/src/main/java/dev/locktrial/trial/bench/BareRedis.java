@@ -29,19 +29,18 @@ final class BareRedis {
     Address server = server(url);
     Queue<Jedis> opened = new ConcurrentLinkedQueue<>();
     ThreadLocal<Jedis> connections =
-        ThreadLocal.withInitial(
-            () -> {
-              Jedis jedis =
-                  new Jedis(
-                      new HostAndPort(server.host(), server.port()),
-                      DefaultJedisClientConfig.builder()
-                          .user(url.text("user").orElse(null))
-                          .password(url.text("password").orElse(null))
-                          .database(RedisPeers.database(url))
-                          .build());
-              opened.add(jedis);
-              return jedis;
-            });
+        ThreadLocal.withInitial(() -> {
+          Jedis jedis =
+              new Jedis(
+                  new HostAndPort(server.host(), server.port()),
+                  DefaultJedisClientConfig.builder()
+                      .user(url.text("user").orElse(null))
+                      .password(url.text("password").orElse(null))
+                      .database(RedisPeers.database(url))
+                      .build());
+          opened.add(jedis);
+          return jedis;
+        });
     String sha = connections.get().scriptLoad(RELEASE);
     return new Client(
         name -> {

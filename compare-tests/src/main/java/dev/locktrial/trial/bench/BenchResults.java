@@ -25,10 +25,9 @@ public record BenchResults(
   /** Whether a lock lost an update, or one of Locktrial's could not be timed. */
   public boolean fails() {
     return scores.stream()
-        .anyMatch(
-            score ->
-                score.figures() == null
-                    ? score.role() == Role.OURS
-                    : score.figures().lostUpdates() > 0);
+        .anyMatch(score ->
+            score.figures() == null
+                ? score.role() == Role.OURS
+                : score.figures().lostUpdates() > 0);
   }
 }

@@ -184,17 +184,16 @@ public final class Benchmark implements AutoCloseable {
     return KINDS.stream()
         .filter(kind -> kind.schemes().contains(url.scheme()))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "Unknown URL scheme '%s'; the schemes are %s"
-                        .formatted(
-                            url.scheme(),
-                            String.join(
-                                ", ",
-                                KINDS.stream()
-                                    .flatMap(kind -> kind.schemes().stream())
-                                    .sorted()
-                                    .toList()))));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "Unknown URL scheme '%s'; the schemes are %s"
+                    .formatted(
+                        url.scheme(),
+                        String.join(
+                            ", ",
+                            KINDS.stream()
+                                .flatMap(kind -> kind.schemes().stream())
+                                .sorted()
+                                .toList()))));
   }
 }

@@ -40,8 +40,7 @@ final class InProcessKind implements StoreKind {
             Workload::contends,
             venue ->
                 Client.ofLocks(
-                    name -> locks.computeIfAbsent(name, unused -> new ReentrantLock(true)),
-                    () -> {})));
+                    name -> locks.computeIfAbsent(name, _ -> new ReentrantLock(true)), () -> {})));
   }
 
   @Override

@@ -10,10 +10,8 @@ import java.util.List;
 public record HeapSample(String worker, long atMillis, long bytes) {
   static List<HeapSample> allIn(History history, long origin) {
     return history.all(Event.Heap.class).stream()
-        .map(
-            heap ->
-                new HeapSample(
-                    heap.worker(), NANOSECONDS.toMillis(heap.t() - origin), heap.bytes()))
+        .map(heap ->
+            new HeapSample(heap.worker(), NANOSECONDS.toMillis(heap.t() - origin), heap.bytes()))
         .toList();
   }
 }

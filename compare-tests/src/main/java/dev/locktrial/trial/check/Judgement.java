@@ -52,9 +52,8 @@ public record Judgement(
     List<Outage> outages = ofLatches ? List.of() : Outage.after(strikes, served, origin);
     Optional<String> doubt =
         Doubts.about(history, holds, strikes)
-            .or(
-                () ->
-                    ofLatches ? Optional.empty() : Doubts.aboutLoad(history, holds, served, order));
+            .or(() ->
+                ofLatches ? Optional.empty() : Doubts.aboutLoad(history, holds, served, order));
     long overlaps = Overlaps.count(holds);
     long validOverlaps = ValidOverlaps.count(holds);
     long regressions = TokenRegressions.count(holds);

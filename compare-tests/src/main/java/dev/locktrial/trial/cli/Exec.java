@@ -118,12 +118,11 @@ final class Exec implements Callable<Integer> {
       fail(e, LOST);
       locked
           .survivor()
-          .ifPresent(
-              pid ->
-                  Locktrial.complain(
-                      spec.commandLine(),
-                      "Process " + pid + " could not be ended, and runs on without the lock",
-                      LOST));
+          .ifPresent(pid ->
+              Locktrial.complain(
+                  spec.commandLine(),
+                  "Process " + pid + " could not be ended, and runs on without the lock",
+                  LOST));
       return LOST;
     } catch (LockedCommand.NotStartedException e) {
       return fail(e, e.status());

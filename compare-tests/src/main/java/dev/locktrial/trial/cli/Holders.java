@@ -72,9 +72,8 @@ final class Holders implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Row> rows =
         url
-            .use(
-                text ->
-                    name == null ? Inspector.of(text).holders() : Inspector.of(text).holders(name))
+            .use(text ->
+                name == null ? Inspector.of(text).holders() : Inspector.of(text).holders(name))
             .stream()
             .map(Row::of)
             .toList();

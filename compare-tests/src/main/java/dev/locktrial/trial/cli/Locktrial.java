@@ -68,22 +68,20 @@ public final class Locktrial {
   static CommandLine commandLine() {
     return new CommandLine(new Locktrial())
         .setExpandAtFiles(false)
-        .setParameterExceptionHandler(
-            (e, args) ->
-                complain(e.getCommandLine(), withoutUrls(withChoices(e), args), ExitCode.USAGE))
-        .setExecutionExceptionHandler(
-            (e, command, parsed) -> {
-              if (e instanceof FolderException) {
-                return complain(command, String.valueOf(e.getMessage()), ExitCode.USAGE);
-              }
-              if (e instanceof LockUnavailableException) {
-                return complain(command, String.valueOf(e.getMessage()), UNAVAILABLE);
-              }
-              if (e instanceof IOException || e instanceof UncheckedIOException) {
-                return complain(command, e.toString(), ExitCode.SOFTWARE);
-              }
-              throw e;
-            });
+        .setParameterExceptionHandler((e, args) ->
+            complain(e.getCommandLine(), withoutUrls(withChoices(e), args), ExitCode.USAGE))
+        .setExecutionExceptionHandler((e, command, parsed) -> {
+          if (e instanceof FolderException) {
+            return complain(command, String.valueOf(e.getMessage()), ExitCode.USAGE);
+          }
+          if (e instanceof LockUnavailableException) {
+            return complain(command, String.valueOf(e.getMessage()), UNAVAILABLE);
+          }
+          if (e instanceof IOException || e instanceof UncheckedIOException) {
+            return complain(command, e.toString(), ExitCode.SOFTWARE);
+          }
+          throw e;
+        });
   }
 
   /** Prints the results, and returns the exit status that they call for. */

@@ -30,11 +30,10 @@ public final class KindScripts {
     }
     return switch (kind) {
       case FAIR ->
-          fault.withScript(
-              (stage, blow) -> {
-                queueUp(stage, blow);
-                fault.script().run(stage, blow);
-              });
+          fault.withScript((stage, blow) -> {
+            queueUp(stage, blow);
+            fault.script().run(stage, blow);
+          });
       case SEMAPHORE -> fault.withScript((stage, blow) -> strikePermit(fault, stage, blow));
       case LATCH -> fault.withScript((stage, blow) -> playLatches(fault, stage, blow));
       default -> fault;

@@ -101,11 +101,10 @@ final class ServerScripts {
       stage.await(stranded, Event.Wrote.class, asked, window(holder.get(), stage));
       holder.get().proceed();
     }
-    blow.heal(
-        () -> {
-          cluster.heal();
-          links.forEach(Link::heal);
-        });
+    blow.heal(() -> {
+      cluster.heal();
+      links.forEach(Link::heal);
+    });
     stage.resume();
   }
 

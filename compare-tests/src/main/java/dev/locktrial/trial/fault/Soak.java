@@ -73,10 +73,9 @@ record Soak(Duration duration) implements Fault.Script {
   @Override
   public void run(Stage stage, Blow blow) throws InterruptedException {
     List<Fault> deck = new ArrayList<>(DECK);
-    deck.removeIf(
-        fault ->
-            fault.need().unmetBy(stage.servers()).isPresent()
-                || !stage.promisesToSurvive(fault.hazards()));
+    deck.removeIf(fault ->
+        fault.need().unmetBy(stage.servers()).isPresent()
+            || !stage.promisesToSurvive(fault.hazards()));
     if (deck.isEmpty()) {
       throw new IllegalStateException("the lock declares no hazard that it survives");
     }

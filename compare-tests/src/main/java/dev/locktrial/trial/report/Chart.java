@@ -70,10 +70,9 @@ record Chart(List<Column> columns, List<Row> rows) {
     for (CellResult cell : results.cells()) {
       sound
           .apply(cell)
-          .ifPresent(
-              reading ->
-                  longest.merge(
-                      cell.fault(), reading.millis() == null ? 0 : reading.millis(), Math::max));
+          .ifPresent(reading ->
+              longest.merge(
+                  cell.fault(), reading.millis() == null ? 0 : reading.millis(), Math::max));
     }
     List<String> faults = results.faults().stream().filter(longest::containsKey).toList();
     List<Row> rows = new ArrayList<>();

@@ -42,11 +42,10 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
       missing.removeAll(results.faults());
       List<String> basis =
           requirement.faults().stream()
-              .map(
-                  fault ->
-                      missing.contains(fault)
-                          ? fault + " (not run)"
-                          : Column.of(fault, results).heading())
+              .map(fault ->
+                  missing.contains(fault)
+                      ? fault + " (not run)"
+                      : Column.of(fault, results).heading())
               .toList();
       questions.add(
           new Question(

@@ -27,12 +27,11 @@ record Conditions(String seed, List<Entry> versions, List<Entry> settings) {
       cell.setup()
           .map(part)
           .orElse(Map.of())
-          .forEach(
-              (name, value) ->
-                  byName
-                      .computeIfAbsent(name, unused -> new LinkedHashMap<>())
-                      .computeIfAbsent(value, unused -> new ArrayList<>())
-                      .add(cell));
+          .forEach((name, value) ->
+              byName
+                  .computeIfAbsent(name, _ -> new LinkedHashMap<>())
+                  .computeIfAbsent(value, _ -> new ArrayList<>())
+                  .add(cell));
     }
     List<Entry> entries = new ArrayList<>();
     byName.forEach((name, values) -> entries.add(new Entry(name, describe(values))));

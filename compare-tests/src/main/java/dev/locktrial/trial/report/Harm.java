@@ -23,10 +23,9 @@ record Harm(Event.Wrote lost, Event.Wrote stale, long count, boolean guarded) {
     Event.Wrote stale = one.t() <= other.t() ? other : one;
     return soldTwice(one.fenced(), other.fenced())
         .map(count -> new Harm(lost, stale, count, true))
-        .or(
-            () ->
-                soldTwice(one.plain(), other.plain())
-                    .map(count -> new Harm(lost, stale, count, false)));
+        .or(() ->
+            soldTwice(one.plain(), other.plain())
+                .map(count -> new Harm(lost, stale, count, false)));
   }
 
   static boolean isRefused(Event.Wrote wrote) {

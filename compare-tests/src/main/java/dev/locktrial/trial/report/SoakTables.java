@@ -25,17 +25,16 @@ final class SoakTables {
   private static Table outages(CellResult cell) {
     List<List<String>> rows = new ArrayList<>();
     group(cell.judgement().outages(), Outage::fault)
-        .forEach(
-            (fault, outages) -> {
-              Outage worst = outages.stream().max(Outage.BY_LONGEST_WAIT).orElseThrow();
-              rows.add(
-                  List.of(
-                      fault,
-                      Integer.toString(outages.size()),
-                      Words.number(worst.longestWaitMillis()),
-                      Words.number(worst.strikeMillis()),
-                      Words.number(worst.lastedMillis())));
-            });
+        .forEach((fault, outages) -> {
+          Outage worst = outages.stream().max(Outage.BY_LONGEST_WAIT).orElseThrow();
+          rows.add(
+              List.of(
+                  fault,
+                  Integer.toString(outages.size()),
+                  Words.number(worst.longestWaitMillis()),
+                  Words.number(worst.strikeMillis()),
+                  Words.number(worst.lastedMillis())));
+        });
     return new Table(
         cell.name()
             + ": the worst of each fault, in "
@@ -49,18 +48,17 @@ final class SoakTables {
   private static Table heap(CellResult cell) {
     List<List<String>> rows = new ArrayList<>();
     group(cell.judgement().heap(), HeapSample::worker)
-        .forEach(
-            (worker, samples) -> {
-              HeapSample first = samples.get(0);
-              HeapSample last = samples.get(samples.size() - 1);
-              rows.add(
-                  List.of(
-                      worker,
-                      Words.number((last.atMillis() - first.atMillis()) / 1000),
-                      megabytes(first),
-                      megabytes(samples.get(samples.size() / 2)),
-                      megabytes(last)));
-            });
+        .forEach((worker, samples) -> {
+          HeapSample first = samples.get(0);
+          HeapSample last = samples.get(samples.size() - 1);
+          rows.add(
+              List.of(
+                  worker,
+                  Words.number((last.atMillis() - first.atMillis()) / 1000),
+                  megabytes(first),
+                  megabytes(samples.get(samples.size() / 2)),
+                  megabytes(last)));
+        });
     return new Table(
         cell.name() + ": heap after a full collection",
         List.of("worker", "watched, s", "first, MB", "midway, MB", "last, MB"),

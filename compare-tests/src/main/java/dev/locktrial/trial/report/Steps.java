@@ -117,13 +117,10 @@ final class Steps {
     String erases =
         Harm.in(excerpt)
             .filter(harm -> harm.stale().equals(wrote))
-            .map(
-                harm ->
-                    harm.guarded()
-                        ? ". Even behind the fence, that repeats "
-                            + harm.lost().worker()
-                            + "'s sale"
-                        : " too, which erases " + harm.lost().worker() + "'s sale")
+            .map(harm ->
+                harm.guarded()
+                    ? ". Even behind the fence, that repeats " + harm.lost().worker() + "'s sale"
+                    : " too, which erases " + harm.lost().worker() + "'s sale")
             .orElse("");
     String fence = Harm.isRefused(wrote) ? " On the fenced counter, its write is refused." : "";
     add(wrote.t(), wrote.worker() + plain + erases + "." + fence);

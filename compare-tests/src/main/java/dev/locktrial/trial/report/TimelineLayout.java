@@ -205,12 +205,11 @@ final class TimelineLayout {
 
   private List<Timeline.Step> numbered() {
     List<Timeline.Step> numbered = new ArrayList<>();
-    steps.forEach(
-        (t, caption) -> {
-          Long previous = steps.lowerKey(t);
-          String time = previous == null ? "" : "+" + Words.nanos(t - previous);
-          numbered.add(new Timeline.Step(numbered.size() + 1, scale.x(t), y, time, caption));
-        });
+    steps.forEach((t, caption) -> {
+      Long previous = steps.lowerKey(t);
+      String time = previous == null ? "" : "+" + Words.nanos(t - previous);
+      numbered.add(new Timeline.Step(numbered.size() + 1, scale.x(t), y, time, caption));
+    });
     return numbered;
   }
 

@@ -28,11 +28,10 @@ final class Backlog {
             .min(
                 Comparator.comparing((Cell cell) -> !cell.subject().name().equals(lastSubject))
                     .thenComparing(cell -> begun.contains(cell.subject().name())));
-    next.ifPresent(
-        cell -> {
-          waiting.remove(cell);
-          begun.add(cell.subject().name());
-        });
+    next.ifPresent(cell -> {
+      waiting.remove(cell);
+      begun.add(cell.subject().name());
+    });
     return next;
   }
 }

@@ -49,11 +49,10 @@ public final class Trial {
       CompletionService<Void> running = new ExecutorCompletionService<>(threads);
       int count = Math.min(lanes, cells.size());
       for (int i = 0; i < count; i++) {
-        running.submit(
-            () -> {
-              runLane(backlog, stock);
-              return null;
-            });
+        running.submit(() -> {
+          runLane(backlog, stock);
+          return null;
+        });
       }
       for (int i = 0; i < count; i++) {
         running.take().get();

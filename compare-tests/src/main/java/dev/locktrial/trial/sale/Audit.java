@@ -70,12 +70,11 @@ public record Audit(
         count(replies, reply -> reply.ending() == Reply.Ending.UNANSWERED),
         replies.stream().mapToLong(Reply::retries).sum(),
         shops.stream()
-            .map(
-                shop ->
-                    new Instance(
-                        shop,
-                        count(replies, reply -> reply.shop().equals(shop)),
-                        count(sales, sale -> sale.shop().equals(shop))))
+            .map(shop ->
+                new Instance(
+                    shop,
+                    count(replies, reply -> reply.shop().equals(shop)),
+                    count(sales, sale -> sale.shop().equals(shop))))
             .toList(),
         new Latency(
             micros.getValueAtPercentile(50) / 1e3,
@@ -87,9 +86,8 @@ public record Audit(
 
   public String text() {
     List<List<String>> rows = new ArrayList<>(List.of(List.of("instance", "requests", "sold")));
-    instances.forEach(
-        shop ->
-            rows.add(List.of(shop.name, Long.toString(shop.requests), Long.toString(shop.sold))));
+    instances.forEach(shop ->
+        rows.add(List.of(shop.name, Long.toString(shop.requests), Long.toString(shop.sold))));
     return String.format(
         Locale.ROOT,
         """

@@ -162,9 +162,8 @@ public final class Stack implements AutoCloseable {
       // A read that a fault holds back must still be awaited when the shop goes on.
       String routed =
           victimsStock
-              .map(
-                  route ->
-                      route.url() + (plan.stockInPostgres() ? "&socketTimeout=300" : "?timeout=5m"))
+              .map(route ->
+                  route.url() + (plan.stockInPostgres() ? "&socketTimeout=300" : "?timeout=5m"))
               .orElse(stockUrl);
       settings.put("shop.stock-url", number == 1 ? routed : stockUrl);
       shops.add(launch("shop-" + number, "shop", Port.reserve(), settings));
@@ -182,13 +181,12 @@ public final class Stack implements AutoCloseable {
     gateway.await(
         "reach every shop",
         () -> {
-          shops.forEach(
-              shop ->
-                  reached.add(
-                      Http.get(address + "/products/" + FlashSale.PRODUCT)
-                          .body()
-                          .path("shop")
-                          .asString("")));
+          shops.forEach(shop ->
+              reached.add(
+                  Http.get(address + "/products/" + FlashSale.PRODUCT)
+                      .body()
+                      .path("shop")
+                      .asString("")));
           return reached.containsAll(shopNames());
         });
   }
@@ -197,15 +195,14 @@ public final class Stack implements AutoCloseable {
     String servers = lockServers.map(Cluster::url).orElse("");
     return Subjects.backendUrl(plan.lock(), servers, plan.term())
         .map(url -> Map.of("locktrial.url", url))
-        .orElseGet(
-            () ->
-                Map.of(
-                    "shop.recipe",
-                    plan.lock().name(),
-                    "shop.recipe-url",
-                    servers,
-                    "shop.recipe-term",
-                    plan.term().toMillis() + "ms"));
+        .orElseGet(() ->
+            Map.of(
+                "shop.recipe",
+                plan.lock().name(),
+                "shop.recipe-url",
+                servers,
+                "shop.recipe-term",
+                plan.term().toMillis() + "ms"));
   }
 
   private App launch(String name, String jar, Port port, Map<String, String> settings) {

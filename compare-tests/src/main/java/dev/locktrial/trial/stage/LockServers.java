@@ -50,7 +50,7 @@ public final class LockServers implements AutoCloseable {
 
   @Override
   public void close() {
-    try (Cluster unused = replacement) {
+    try (var _ = replacement) {
       current.ifPresent(Cluster::close);
     }
   }

@@ -16,24 +16,21 @@ record LatchCalls(
 
   void arrive(Order.Arrive order) {
     report.accept(new Event.Arriving(System.nanoTime(), worker, order.latch(), order.count()));
-    persist(
-        () -> {
-          service.latch(order.latch(), order.count()).countDown();
-          report.accept(new Event.Arrived(System.nanoTime(), worker, order.latch()));
-          return true;
-        });
+    persist(() -> {
+      service.latch(order.latch(), order.count()).countDown();
+      report.accept(new Event.Arrived(System.nanoTime(), worker, order.latch()));
+      return true;
+    });
   }
 
   void await(Order.Await order) {
-    persist(
-        () -> {
-          boolean open = service.latch(order.latch(), order.count()).await(WAIT);
-          if (open) {
-            report.accept(
-                new Event.Opened(System.nanoTime(), worker, order.latch(), order.count()));
-          }
-          return open;
-        });
+    persist(() -> {
+      boolean open = service.latch(order.latch(), order.count()).await(WAIT);
+      if (open) {
+        report.accept(new Event.Opened(System.nanoTime(), worker, order.latch(), order.count()));
+      }
+      return open;
+    });
   }
 
   private void persist(BooleanSupplier step) {

@@ -66,25 +66,20 @@ final class Shift {
 
   /** Carries out an order, and returns whether the shift goes on. */
   boolean obey(Order next) throws Exception {
-    if (next instanceof Order.Buy) {
-      startBuyers();
-      recess.end();
-    } else if (next instanceof Order.Rest) {
-      recess.begin();
-    } else if (next instanceof Order.Park) {
-      parking.catchNextHolder();
-    } else if (next instanceof Order.Proceed) {
-      parking.proceed();
-    } else if (next instanceof Order.Arrive arrive) {
-      latches().arrive(arrive);
-    } else if (next instanceof Order.Await await) {
-      latches().await(await);
-    } else if (next instanceof Order.Weigh) {
-      weigh();
-    } else if (next instanceof Order.Leave) {
-      leave();
-    } else {
-      throw new IllegalStateException("A worker that has joined cannot " + next);
+    switch (next) {
+      case Order.Buy _ -> {
+        startBuyers();
+        recess.end();
+      }
+      case Order.Rest _ -> recess.begin();
+      case Order.Park _ -> parking.catchNextHolder();
+      case Order.Proceed _ -> parking.proceed();
+      case Order.Arrive arrive -> latches().arrive(arrive);
+      case Order.Await await -> latches().await(await);
+      case Order.Weigh _ -> weigh();
+      case Order.Leave _ -> leave();
+      case Order.Join _ ->
+          throw new IllegalStateException("A worker that has joined cannot " + next);
     }
     return !leaving;
   }

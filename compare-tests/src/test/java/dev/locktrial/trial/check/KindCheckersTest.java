@@ -71,9 +71,9 @@ class KindCheckersTest {
 
   private static String hold(long from, long to, String more) {
     return """
-        {'event':'acquired','t':%d,'worker':'C','hold':'c'%s}
-        {'event':'releasing','t':%d,'worker':'C','hold':'c'}
-        """
+    {'event':'acquired','t':%d,'worker':'C','hold':'c'%s}
+    {'event':'releasing','t':%d,'worker':'C','hold':'c'}
+    """
         .formatted(from, more, to);
   }
 

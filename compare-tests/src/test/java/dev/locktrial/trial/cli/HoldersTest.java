@@ -121,11 +121,10 @@ class HoldersTest {
       queue(b, "phone");
 
       eventually()
-          .untilAsserted(
-              () ->
-                  assertThat(inspector.holders("phone"))
-                      .extracting(Claimant::holds)
-                      .containsExactly(true, false));
+          .untilAsserted(() ->
+              assertThat(inspector.holders("phone"))
+                  .extracting(Claimant::holds)
+                  .containsExactly(true, false));
       assertThat(inspector.holders()).extracting(Claimant::lock).hasSize(3).contains("-4711");
     }
   }

@@ -40,7 +40,8 @@ class SamplesTest {
       dev.locktrial.testkit.* reactor.core.publisher.Mono reactor.core.scheduler.Schedulers
       io.reactivex.rxjava3.core.Single org.springframework.beans.factory.annotation.Autowired
       org.springframework.integration.support.locks.LockRegistry org.springframework.stereotype.Service
-      org.springframework.transaction.annotation.Transactional"""
+      org.springframework.transaction.annotation.Transactional\
+      """
           .replaceAll("\\S+", "import $0;");
 
   @AutoClose private static final SampleServers SERVERS = new SampleServers();
@@ -90,13 +91,12 @@ class SamplesTest {
           assertThat(Files.readAllLines(target))
               .as("%s in %s", link.group(), page)
               .filteredOn(line -> line.startsWith("#"))
-              .map(
-                  heading ->
-                      heading
-                          .replaceAll("[^\\w -]", "")
-                          .strip()
-                          .toLowerCase(Locale.ROOT)
-                          .replace(' ', '-'))
+              .map(heading ->
+                  heading
+                      .replaceAll("[^\\w -]", "")
+                      .strip()
+                      .toLowerCase(Locale.ROOT)
+                      .replace(' ', '-'))
               .contains(link.group(2));
         }
       }

@@ -61,10 +61,9 @@ class SaleIT {
 
   static Stream<String> everyBackendAndFault() {
     return BACKENDS.stream()
-        .flatMap(
-            lock ->
-                Stream.of("none", "holder-crash", "holder-pause")
-                    .map(fault -> "--lock=" + lock + " --fault=" + fault));
+        .flatMap(lock ->
+            Stream.of("none", "holder-crash", "holder-pause")
+                .map(fault -> "--lock=" + lock + " --fault=" + fault));
   }
 
   @Tag("long")

@@ -26,11 +26,10 @@ class HtmlReportTest {
     // Closing a cell goes to an anchor that does not exist, so that the page stays where it is.
     assertThat(Pattern.compile("href=\"(?!#_\")(.)([^\"]*)").matcher(page).results())
         .isNotEmpty()
-        .allSatisfy(
-            link -> {
-              assertThat(link.group(1)).isEqualTo("#");
-              assertThat(page).containsOnlyOnce(" id=\"" + link.group(2) + '"');
-            });
+        .allSatisfy(link -> {
+          assertThat(link.group(1)).isEqualTo("#");
+          assertThat(page).containsOnlyOnce(" id=\"" + link.group(2) + '"');
+        });
     assertThat(page).doesNotContain("src=", "http:", "https:", "@import");
   }
 

@@ -42,9 +42,8 @@ class MatrixTest {
 
   List<Cell> matrix() {
     return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL).stream()
-        .filter(
-            cell ->
-                EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover"))
+        .filter(cell ->
+            EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover"))
         .toList();
   }
 
@@ -69,13 +68,12 @@ class MatrixTest {
     Map<String, List<String>> bySubject = new HashMap<>();
     rows.forEach(row -> bySubject.put(row.get(0), row));
     return matrix().stream()
-        .map(
-            cell -> {
-              String subject = cell.subject().name();
-              String fault = cell.fault().name();
-              String verdict = bySubject.get(subject).get(rows.get(0).indexOf(fault));
-              return Arguments.of(subject, fault, SHORT_FORMS.getOrDefault(verdict, verdict));
-            });
+        .map(cell -> {
+          String subject = cell.subject().name();
+          String fault = cell.fault().name();
+          String verdict = bySubject.get(subject).get(rows.get(0).indexOf(fault));
+          return Arguments.of(subject, fault, SHORT_FORMS.getOrDefault(verdict, verdict));
+        });
   }
 
   @ParameterizedTest(name = "{0} under {1} is {2}")

@@ -50,13 +50,12 @@ class SoakTest {
     // By a quarter of the way, every kind of fault has loaded its classes.
     assertThat(heaps.get(heaps.size() - 1)).isLessThan(heaps.get(heaps.size() / 4) + 1_000_000);
     assertThat(judged.outages())
-        .allSatisfy(
-            outage -> {
-              long faultMillis =
-                  Math.max(
-                      outage.strikeMillis(), Objects.requireNonNullElse(outage.lastedMillis(), 0L));
-              assertThat(outage.longestWaitMillis())
-                  .isLessThan(faultMillis + soak.term().toMillis() + SLACK_MILLIS);
-            });
+        .allSatisfy(outage -> {
+          long faultMillis =
+              Math.max(
+                  outage.strikeMillis(), Objects.requireNonNullElse(outage.lastedMillis(), 0L));
+          assertThat(outage.longestWaitMillis())
+              .isLessThan(faultMillis + soak.term().toMillis() + SLACK_MILLIS);
+        });
   }
 }

@@ -91,11 +91,9 @@ final class PostgresStock implements Stock {
   @Override
   public Reading<Shelf> read(Order order, long token) {
     Reading<Counts> counts =
-        call(
-            () ->
-                onConnection(
-                    connection ->
-                        FENCE.read(connection, order.item(), token, PostgresStock::counts)));
+        call(() ->
+            onConnection(
+                connection -> FENCE.read(connection, order.item(), token, PostgresStock::counts)));
     return new Reading<>(new Shelf(counts.value(), bought(order)), counts.stamp());
   }
 
@@ -108,11 +106,10 @@ final class PostgresStock implements Stock {
         order,
         plain,
         () ->
-            onConnection(
-                connection -> {
-                  FENCE.write(connection, order.item(), stamp, columns);
-                  return 1;
-                }));
+            onConnection(connection -> {
+              FENCE.write(connection, order.item(), stamp, columns);
+              return 1;
+            }));
   }
 
   @Override
@@ -130,21 +127,18 @@ final class PostgresStock implements Stock {
       call(write);
       return;
     }
-    call(
-        () ->
-            transactions.execute(
-                status ->
-                    write.get()
-                        + jdbc.update(
-                            RECORD_ORDER, order.item(), order.key().get(), plain.getAsLong() + 1)));
+    call(() ->
+        transactions.execute(status ->
+            write.get()
+                + jdbc.update(
+                    RECORD_ORDER, order.item(), order.key().get(), plain.getAsLong() + 1)));
   }
 
   private OptionalLong bought(Order order) {
     return order.key().stream()
-        .flatMap(
-            key ->
-                call(() -> jdbc.query(FIND_ORDER, (row, n) -> row.getLong(1), order.item(), key))
-                    .stream())
+        .flatMap(key ->
+            call(() -> jdbc.query(FIND_ORDER, (row, n) -> row.getLong(1), order.item(), key))
+                .stream())
         .mapToLong(Long::longValue)
         .findAny();
   }

@@ -115,10 +115,9 @@ final class RedisStock implements Stock {
   }
 
   private static void run(Runnable command) {
-    call(
-        () -> {
-          command.run();
-          return true;
-        });
+    call(() -> {
+      command.run();
+      return true;
+    });
   }
 }

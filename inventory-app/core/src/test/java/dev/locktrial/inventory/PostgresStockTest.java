@@ -36,10 +36,8 @@ class PostgresStockTest extends PurchaseContract {
 
       route.heal();
       eventually()
-          .until(
-              () ->
-                  jdbc.queryForList("SELECT 1 FROM pg_stat_activity WHERE pid = ?", backend)
-                      .isEmpty());
+          .until(() ->
+              jdbc.queryForList("SELECT 1 FROM pg_stat_activity WHERE pid = ?", backend).isEmpty());
     }
 
     assertThat(stock.remaining("cable")).isEqualTo(new Counts(9, 9));

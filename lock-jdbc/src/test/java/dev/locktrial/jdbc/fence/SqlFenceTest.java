@@ -143,10 +143,9 @@ class SqlFenceTest {
 
       route.heal();
       eventually()
-          .until(
-              () ->
-                  query("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'slow'")
-                      .equals("0"));
+          .until(() ->
+              query("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'slow'")
+                  .equals("0"));
     }
 
     assertThat(balance()).isEqualTo("18");
@@ -249,7 +248,7 @@ class SqlFenceTest {
           sent.add(statement);
           return proxy(
               PreparedStatement.class,
-              (unused, method, arguments) ->
+              (_, method, arguments) ->
                   method.getName().equals("close") ? null : method.invoke(statement, arguments));
         });
   }

@@ -194,18 +194,16 @@ public abstract class FaultContract extends SharedLockContract {
       Set<String> told = ConcurrentHashMap.newKeySet();
       for (String name : names) {
         take(a, name)
-            .onLost(
-                () -> {
-                  told.add(name);
-                  unblock.join();
-                });
+            .onLost(() -> {
+              told.add(name);
+              unblock.join();
+            });
       }
       route.blackHole();
       List<CompletableFuture<Boolean>> toldFirst =
           names.stream()
-              .map(
-                  name ->
-                      b.mutex(name).acquireAsync(PATIENCE).thenApply(lease -> told.contains(name)))
+              .map(name ->
+                  b.mutex(name).acquireAsync(PATIENCE).thenApply(lease -> told.contains(name)))
               .toList();
       assertThat(toldFirst.stream().map(Locks::result)).containsOnly(true);
       unblock.complete(null);
@@ -302,9 +300,8 @@ public abstract class FaultContract extends SharedLockContract {
         names.stream()
             .map(name -> waiter.mutex(name).acquireAsync(Duration.ofMillis(50)))
             .toList()
-            .forEach(
-                wait ->
-                    assertThatThrownBy(wait::join).hasCauseInstanceOf(LockTimeoutException.class));
+            .forEach(wait ->
+                assertThatThrownBy(wait::join).hasCauseInstanceOf(LockTimeoutException.class));
         held.forEach(Lease::close);
       }
       assertThat(route.connections()).isLessThan(100);
@@ -332,11 +329,10 @@ public abstract class FaultContract extends SharedLockContract {
       other.close();
       eventually()
           .atMost(PATIENCE.dividedBy(6))
-          .untilAsserted(
-              () -> {
-                assertThat(clientThreadsSince(before)).isEmpty();
-                assertThat(route.connections()).isZero();
-              });
+          .untilAsserted(() -> {
+            assertThat(clientThreadsSince(before)).isEmpty();
+            assertThat(route.connections()).isZero();
+          });
     }
   }
 

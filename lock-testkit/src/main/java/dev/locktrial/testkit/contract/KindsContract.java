@@ -233,13 +233,11 @@ public abstract class KindsContract {
             (i % 2 == 0 ? a : b)
                 .semaphore(name, 3)
                 .acquireAsync(PATIENCE)
-                .thenCompose(
-                    lease ->
-                        CompletableFuture.completedFuture(inside.incrementAndGet())
-                            .whenCompleteAsync(
-                                (crowd, failure) -> inside.decrementAndGet(), shortly)
-                            .whenComplete(
-                                (crowd, failure) -> inBackground(() -> Locks.tokenOf(lease)))));
+                .thenCompose(lease ->
+                    CompletableFuture.completedFuture(inside.incrementAndGet())
+                        .whenCompleteAsync((crowd, failure) -> inside.decrementAndGet(), shortly)
+                        .whenComplete(
+                            (crowd, failure) -> inBackground(() -> Locks.tokenOf(lease)))));
       }
 
       assertThat(crowds.stream().mapToInt(Locks::result).max()).hasValue(3);
@@ -265,9 +263,8 @@ public abstract class KindsContract {
       Stream.generate(() -> b.fairMutex(name).acquireAsync(Duration.ZERO))
           .limit(2000)
           .toList()
-          .forEach(
-              waiter ->
-                  assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockTimeoutException.class));
+          .forEach(waiter ->
+              assertThatThrownBy(waiter::join).hasCauseInstanceOf(LockTimeoutException.class));
       held.close();
       a.mutex(name).acquire(TERM.dividedBy(2)).close();
     }

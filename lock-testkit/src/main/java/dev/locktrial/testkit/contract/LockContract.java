@@ -32,8 +32,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.condition.EnabledForJreRange;
-import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What one service must do, on any backend. */
@@ -169,11 +167,10 @@ public abstract class LockContract {
       for (int i = 0; i < 50; i++) {
         tokens.add(
             lock.acquireAsync(PATIENCE)
-                .thenApply(
-                    lease -> {
-                      lease.close();
-                      return lease.fencingToken();
-                    }));
+                .thenApply(lease -> {
+                  lease.close();
+                  return lease.fencingToken();
+                }));
       }
       holder.close();
       assertThat(tokens.stream().map(Locks::result).toList()).isSorted().doesNotHaveDuplicates();
@@ -231,10 +228,8 @@ public abstract class LockContract {
 
   @Test
   @ResourceLock(Scenario.PROCESS)
-  @EnabledForJreRange(min = JRE.JAVA_21)
   protected void tenThousandVirtualThreadsWaitWithoutPinningTheirCarriers() throws Exception {
-    ExecutorService virtual =
-        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor();
     try (LockService locks = service()) {
       String name = newName();
       Lease held = take(locks, name);
@@ -242,11 +237,10 @@ public abstract class LockContract {
       List<Future<?>> waiters = new ArrayList<>();
       for (int i = 0; i < 10_000; i++) {
         waiters.add(
-            virtual.submit(
-                () -> {
-                  started.incrementAndGet();
-                  take(locks, name).close();
-                }));
+            virtual.submit(() -> {
+              started.incrementAndGet();
+              take(locks, name).close();
+            }));
       }
       eventually().until(() -> started.get() == 10_000);
       held.close();

@@ -61,11 +61,10 @@ public final class Locks {
     return service
         .mutex(name)
         .tryAcquire(Duration.ZERO)
-        .map(
-            lease -> {
-              lease.close();
-              return true;
-            })
+        .map(lease -> {
+          lease.close();
+          return true;
+        })
         .orElse(false);
   }
 

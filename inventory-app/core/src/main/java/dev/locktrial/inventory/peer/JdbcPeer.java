@@ -28,15 +28,13 @@ public final class JdbcPeer {
   public static void createTables(DataSource database) {
     JdbcTemplate jdbc = new JdbcTemplate(database);
     new TransactionTemplate(new DataSourceTransactionManager(database))
-        .executeWithoutResult(
-            transaction -> {
-              // Several workers start at once.
-              jdbc.execute("select pg_advisory_xact_lock(hashtext(current_schema()))");
-              if (jdbc.queryForObject("select to_regclass('int_lock')::text", String.class)
-                  == null) {
-                new ResourceDatabasePopulator(new ClassPathResource(SCHEMA)).execute(database);
-              }
-            });
+        .executeWithoutResult(transaction -> {
+          // Several workers start at once.
+          jdbc.execute("select pg_advisory_xact_lock(hashtext(current_schema()))");
+          if (jdbc.queryForObject("select to_regclass('int_lock')::text", String.class) == null) {
+            new ResourceDatabasePopulator(new ClassPathResource(SCHEMA)).execute(database);
+          }
+        });
   }
 
   /** Set up as a Spring context would do it. */

@@ -34,12 +34,11 @@ public final class RedisPeers {
   /** One for each address, as RedLock needs. */
   public static List<Config> redissonPerServer(LockUrl url) {
     return List.of(redissonAddresses(url)).stream()
-        .map(
-            address -> {
-              Config config = credentials(url);
-              config.useSingleServer().setAddress(address).setDatabase(database(url));
-              return config;
-            })
+        .map(address -> {
+          Config config = credentials(url);
+          config.useSingleServer().setAddress(address).setDatabase(database(url));
+          return config;
+        })
         .toList();
   }
 

@@ -22,13 +22,12 @@ interface ShopLock {
       return locks
           .mutex(name)
           .tryAcquire(wait)
-          .map(
-              taken -> {
-                try (Lease lease = taken) {
-                  return work.apply(
-                      fenced ? OptionalLong.of(lease.fencingToken()) : OptionalLong.empty());
-                }
-              });
+          .map(taken -> {
+            try (Lease lease = taken) {
+              return work.apply(
+                  fenced ? OptionalLong.of(lease.fencingToken()) : OptionalLong.empty());
+            }
+          });
     }
   }
 

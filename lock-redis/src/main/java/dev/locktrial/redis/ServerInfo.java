@@ -8,18 +8,18 @@ import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisAccessControlException;
 
 /** What a server says to {@code INFO}. It is used because hosts often forbid {@code CONFIG}. */
-record Info(String text) {
+record ServerInfo(String text) {
   private static final Pattern REPLICA =
       Pattern.compile("(?m)^slave\\d+:ip=([^,]*),port=([1-9]\\d*)");
 
   /** Has no fields if the user may not ask. */
-  static Info of(RedisConnection connection) {
+  static ServerInfo of(RedisConnection connection) {
     try {
-      return new Info(RedisConnection.text(connection.call(Protocol.Command.INFO)));
+      return new ServerInfo(RedisConnection.text(connection.call(Protocol.Command.INFO)));
     } catch (JedisAccessControlException denied) {
       // Shows a missing password for what it is.
       connection.call(Protocol.Command.PING);
-      return new Info("");
+      return new ServerInfo("");
     }
   }
 
