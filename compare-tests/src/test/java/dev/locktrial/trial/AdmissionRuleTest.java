@@ -3,9 +3,9 @@ package dev.locktrial.trial;
 import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
@@ -14,11 +14,12 @@ import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.StoreEvents;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.RedisCommand;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +34,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -41,6 +43,7 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
  * Runs the same random requests through the rule in Java, Lua and SQL, and on ZooKeeper. It also
  * starts Lua and SQL from stored lines that no requests could have made.
  */
+@Tag("servers")
 class AdmissionRuleTest {
   private static final Duration TERM = Duration.ofHours(1);
 
@@ -103,7 +106,8 @@ class AdmissionRuleTest {
                   "APPEND",
                   "locktrial:lock:" + row.claim.key(),
                   "%s %s %d 0 1 %d\n"
-                      .formatted(row.claim.id(), row.claim.mode().code(), row.token, row.expires)),
+                      .formatted(
+                          row.claim.id(), ModeCodes.of(row.claim.mode()), row.token, row.expires)),
           key ->
               Objects.toString(RedisCommand.send(server, "GET", "locktrial:lock:" + key), "")
                   .lines()
@@ -124,7 +128,7 @@ class AdmissionRuleTest {
                   "insert into locktrial.locktrial_claim values (?, ?, ?, ?, nullif(?, 0), 0, now(), to_timestamp(? / 1000))",
                   row.claim.key(),
                   row.claim.id(),
-                  row.claim.mode().code(),
+                  ModeCodes.of(row.claim.mode()),
                   row.position,
                   row.token,
                   row.expires),
@@ -160,7 +164,7 @@ class AdmissionRuleTest {
           if (reply instanceof Reply.Granted granted) {
             assertThat(after)
                 .as(where)
-                .contains(new Holder(claim.id(), claim.mode().code(), granted.sequence()));
+                .contains(new Holder(claim.id(), ModeCodes.of(claim.mode()), granted.sequence()));
           }
           for (Holder holder : after) {
             if (!before.contains(holder)) {
@@ -311,7 +315,7 @@ class AdmissionRuleTest {
 
   private record Holder(String id, String mode, long token) {
     int room() {
-      return mode.equals("r") ? Integer.MAX_VALUE : Mode.ofCode(mode).count();
+      return mode.equals("r") ? Integer.MAX_VALUE : ModeCodes.parse(mode).count();
     }
   }
 

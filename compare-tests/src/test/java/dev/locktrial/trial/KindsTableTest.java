@@ -16,9 +16,11 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Keeps the docs' table, and the engine's advice, true to what the backends declare. */
+@Tag("servers")
 class KindsTableTest {
   private static final Map<String, String> SCHEMES = new LinkedHashMap<>();
 

@@ -23,7 +23,11 @@ class ModuleRulesTest {
     "dev.locktrial.fence..",
     "dev.locktrial.inspect..",
     "dev.locktrial.memory..",
-    "dev.locktrial.spi.."
+    "dev.locktrial.spi..",
+    "dev.locktrial.url..",
+    "dev.locktrial.support..",
+    "dev.locktrial.encoding..",
+    "dev.locktrial.sitout.."
   };
 
   @Test
@@ -97,6 +101,7 @@ class ModuleRulesTest {
         .resideInAnyPackage(
             "..engine..",
             "..spi..",
+            "..sitout..",
             "..locktrial.redis..",
             "..locktrial.zookeeper..",
             "..locktrial.jdbc..")

@@ -1,8 +1,8 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.spi.Backend;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.LockUrl;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
 import dev.locktrial.spi.Scheduler;
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

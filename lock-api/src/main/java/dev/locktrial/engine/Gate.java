@@ -1,9 +1,9 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

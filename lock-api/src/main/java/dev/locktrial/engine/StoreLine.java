@@ -2,13 +2,13 @@ package dev.locktrial.engine;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Request.Operation;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;

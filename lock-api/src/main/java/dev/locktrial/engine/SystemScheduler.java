@@ -3,9 +3,9 @@ package dev.locktrial.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Failures;
+import dev.locktrial.support.Threads;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;

@@ -1,5 +1,6 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Mode;
 import java.time.Duration;
@@ -70,7 +71,7 @@ record Target(
   }
 
   private static Target shared(LockName name, Mode mode, @Nullable Duration lifetime) {
-    String id = name.key() + " " + mode.code() + (lifetime == null ? "" : " " + lifetime);
+    String id = name.key() + " " + ModeCodes.of(mode) + (lifetime == null ? "" : " " + lifetime);
     return new Target(name, mode, id, lifetime, null);
   }
 }

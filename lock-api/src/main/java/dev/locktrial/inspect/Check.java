@@ -1,7 +1,7 @@
 package dev.locktrial.inspect;
 
 import dev.locktrial.Hazard;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.support.Failures;
 import java.util.List;
 
 /** For backends: one question about one server, and the findings that can answer it. */

@@ -1,9 +1,9 @@
 package dev.locktrial.inspect;
 
+import dev.locktrial.encoding.ServiceIds;
 import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.ServiceIds;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -104,7 +104,7 @@ final class Line {
       return isOpenLatch() && mode.equals(latch);
     }
     return entries.subList(0, place).stream()
-            .filter(ahead -> mode.waitsFor(ahead.claim.mode().code()))
+            .filter(ahead -> mode.waitsFor(ahead.claim.mode()))
             .count()
         < mode.count();
   }

@@ -1,5 +1,6 @@
 package dev.locktrial.spi;
 
+import dev.locktrial.support.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;

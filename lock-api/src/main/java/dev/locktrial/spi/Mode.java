@@ -27,28 +27,10 @@ public record Mode(Rule rule, int count) {
     LATCH
   }
 
-  /** What stores keep with each claim: {@code x}, {@code r}, {@code p3} or {@code l3}. */
-  public String code() {
-    return switch (rule) {
-      case EXCLUSIVE, FAIR, WRITE -> "x";
-      case READ -> "r";
-      case PERMIT -> "p" + count;
-      case LATCH -> "l" + count;
-    };
-  }
-
-  /** Reads a {@link #code}. The three modes that admit one holder share theirs. */
-  public static Mode ofCode(String code) {
-    return switch (code.charAt(0)) {
-      case 'r' -> READ;
-      case 'p' -> new Mode(Rule.PERMIT, Integer.parseInt(code.substring(1)));
-      case 'l' -> new Mode(Rule.LATCH, Integer.parseInt(code.substring(1)));
-      default -> EXCLUSIVE;
-    };
-  }
-
-  /** Whether a claim ahead with that code counts against this one. {@link #count} keep it out. */
-  public boolean waitsFor(String code) {
-    return rule != Rule.READ || !code.equals(READ.code());
+  /**
+   * Whether a claim ahead counts against this one. This one waits while {@link #count} of them do.
+   */
+  public boolean waitsFor(Mode ahead) {
+    return rule != Rule.READ || ahead.rule != Rule.READ;
   }
 }

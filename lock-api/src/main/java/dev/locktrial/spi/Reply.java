@@ -4,22 +4,6 @@ import java.time.Duration;
 
 /** A store's answer to a {@link Request}. */
 public sealed interface Reply {
-  /** A script reports a disagreement as minus this, minus the count that is in use. */
-  long DISAGREEMENT = 1_000_000_000_000L;
-
-  /** Reads a script's result: a sequence, or minus the milliseconds until the lock may be free. */
-  static Reply ofAdmission(long result) {
-    if (result < -DISAGREEMENT) {
-      return new Disagreed((int) (-result - DISAGREEMENT));
-    }
-    return result > 0 ? new Granted(result) : new Busy(Duration.ofMillis(-result));
-  }
-
-  /** Reads a script's result for a latch: one more than the arrivals that it still needs. */
-  static Reply ofTally(long result) {
-    return result > 0 ? new Remaining((int) result - 1) : ofAdmission(result);
-  }
-
   /**
    * The claim holds the lock.
    *

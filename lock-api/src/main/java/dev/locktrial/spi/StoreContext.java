@@ -1,12 +1,14 @@
 package dev.locktrial.spi;
 
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Set;
 
 /**
  * What the engine gives a backend.
  *
- * @param serviceId hexadecimal digits, unique to this service; see {@link ServiceIds}
+ * @param serviceId hexadecimal digits, unique to this service
  * @param term the {@code lease} option
  */
 public record StoreContext(
@@ -31,25 +33,6 @@ public record StoreContext(
   }
 
   /**
-   * The {@code sitOut} option: for how long a store that may have forgotten grants gives none. It
-   * does not shrink with this service's term, because the forgotten grant may be that of another
-   * service with the default one.
-   *
-   * @throws IllegalArgumentException if it is shorter than the term, and not zero
-   */
-  public Duration sitOut() {
-    Duration sitOut = url.duration("sitOut").orElse(DEFAULT_TERM);
-    if (!sitOut.isZero() && sitOut.compareTo(term) < 0) {
-      throw new IllegalArgumentException(
-          ("lease=%1$dms is longer than the sit-out of %2$dms, so a lease could outlive a restart"
-                  + " or failover that forgot it. Set sitOut=%1$dms on every client of this store,"
-                  + " or opt out with sitOut=0s")
-              .formatted(term.toMillis(), sitOut.toMillis()));
-    }
-    return sitOut;
-  }
-
-  /**
    * The {@code keepLatches} option: for how long an open latch is remembered.
    *
    * @throws IllegalArgumentException if a repeated arrival could outlast it, or it is over a year
@@ -62,14 +45,5 @@ public record StoreContext(
       throw new IllegalArgumentException("The option keepLatches must be from two terms to a year");
     }
     return keep;
-  }
-
-  /** The reply of a store that is sitting out. */
-  public static Reply.Withheld sittingOut(String store, Duration remaining) {
-    return new Reply.Withheld(
-        ("%s has just started, been promoted or lost data and may have forgotten live grants, so it gives"
-                + " none for another %d ms (opt out with sitOut=0s)")
-            .formatted(store, remaining.toMillis()),
-        remaining);
   }
 }

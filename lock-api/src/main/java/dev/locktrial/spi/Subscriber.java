@@ -1,5 +1,6 @@
 package dev.locktrial.spi;
 
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
 import dev.locktrial.memory.MemoryBackend;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,12 +3,12 @@ package dev.locktrial.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.StoreEvents;
 import dev.locktrial.spi.Subscriber;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

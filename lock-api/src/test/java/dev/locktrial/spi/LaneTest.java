@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.locktrial.jdbc;
 
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import dev.locktrial.spi.Resources;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
+import dev.locktrial.support.Resources;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;

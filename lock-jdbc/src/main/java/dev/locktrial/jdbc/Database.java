@@ -3,8 +3,8 @@ package dev.locktrial.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.net.URLEncoder;
 import java.sql.SQLException;
 import java.time.Duration;

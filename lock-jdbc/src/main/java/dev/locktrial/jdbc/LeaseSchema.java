@@ -1,7 +1,7 @@
 package dev.locktrial.jdbc;
 
-import dev.locktrial.spi.LockUrl;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
+import dev.locktrial.url.LockUrl;
 import java.sql.SQLException;
 import java.util.Set;
 

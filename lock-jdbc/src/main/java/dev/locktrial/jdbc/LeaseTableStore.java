@@ -4,14 +4,14 @@ import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
 import dev.locktrial.LockException;
 import dev.locktrial.LockUnavailableException;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.sitout.SitOut;
+import dev.locktrial.sitout.WatchedLane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Subscriber;
-import dev.locktrial.spi.WatchedLane;
+import dev.locktrial.support.Failures;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -40,7 +40,7 @@ final class LeaseTableStore implements Store {
 
   LeaseTableStore(StoreContext context) {
     this.context = context;
-    this.sitOut = new SitOut(context, context.sitOut());
+    this.sitOut = new SitOut(context, SitOut.optionOf(context));
     this.mayInstallAt = OptionalLong.of(context.scheduler().now());
     this.database = new Database(context.url());
     this.schema = new LeaseSchema(context.url());

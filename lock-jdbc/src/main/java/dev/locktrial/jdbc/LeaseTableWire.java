@@ -1,12 +1,14 @@
 package dev.locktrial.jdbc;
 
+import dev.locktrial.encoding.ModeCodes;
+import dev.locktrial.encoding.ScriptResults;
+import dev.locktrial.sitout.SitOut;
+import dev.locktrial.sitout.WatchedLane;
+import dev.locktrial.sitout.WatchedLane.CheckIn;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
-import dev.locktrial.spi.WatchedLane;
-import dev.locktrial.spi.WatchedLane.CheckIn;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -138,16 +140,16 @@ final class LeaseTableWire implements WatchedLane.Wire<Request> {
             case RENEW, RELEASE -> Reply.Found.of(result > 0);
             case QUEUE, TRY ->
                 sitOut.isZero()
-                    ? Reply.ofAdmission(result)
-                    : StoreContext.sittingOut("PostgreSQL", sitOut);
-            case ARRIVE, COUNT -> Reply.ofTally(result);
+                    ? ScriptResults.ofAdmission(result)
+                    : SitOut.reply("PostgreSQL", sitOut);
+            case ARRIVE, COUNT -> ScriptResults.ofTally(result);
           });
     }
     return replies;
   }
 
   private static String modeAndSponsor(Claim claim) {
-    return claim.mode().code() + (claim.sponsor() == null ? "" : " " + claim.sponsor());
+    return ModeCodes.of(claim.mode()) + (claim.sponsor() == null ? "" : " " + claim.sponsor());
   }
 
   private static String[] column(List<Request> batch, Function<Request, String> field) {

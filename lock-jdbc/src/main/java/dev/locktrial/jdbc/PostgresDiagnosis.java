@@ -4,9 +4,10 @@ import dev.locktrial.Hazard;
 import dev.locktrial.inspect.Check;
 import dev.locktrial.inspect.Clocks;
 import dev.locktrial.inspect.Finding;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ final class PostgresDiagnosis {
   PostgresDiagnosis(StoreContext context, boolean advisory) {
     this.url = context.url();
     this.advisory = advisory;
-    this.sitOut = advisory ? Duration.ZERO : context.sitOut();
+    this.sitOut = advisory ? Duration.ZERO : SitOut.optionOf(context);
   }
 
   List<Finding> run() throws SQLException {

@@ -1,11 +1,11 @@
 package dev.locktrial.jdbc;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.spi.Keys;
-import dev.locktrial.spi.LockUrl;
-import dev.locktrial.spi.Mode;
-import dev.locktrial.spi.Resources;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Resources;
+import dev.locktrial.url.LockUrl;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class StoredClaims {
           (row, n) ->
               Claimant.stored(
                   row.getString(1),
-                  Mode.ofCode(row.getString(2)),
+                  ModeCodes.parse(row.getString(2)),
                   row.getString(3),
                   row.getLong(4),
                   row.getLong(5)),

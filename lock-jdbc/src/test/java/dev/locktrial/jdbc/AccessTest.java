@@ -18,7 +18,9 @@ import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class AccessTest {
   private static final List<String> BACKENDS = List.of("", "advisory:");
 

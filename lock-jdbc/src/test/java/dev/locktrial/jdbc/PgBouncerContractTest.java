@@ -16,11 +16,13 @@ import dev.locktrial.testkit.contract.SharedLockContract;
 import dev.locktrial.testkit.contract.Succession;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIf;
 
 @EnabledIf(
     value = "dev.locktrial.testkit.PgBouncer#isInstalled",
     disabledReason = "PgBouncer has no Maven artifact; install it to run this test")
+@Tag("servers")
 class PgBouncerContractTest extends SharedLockContract {
   private Cluster postgres;
   private PgBouncer pooler;

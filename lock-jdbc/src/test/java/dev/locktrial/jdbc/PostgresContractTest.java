@@ -20,10 +20,12 @@ import dev.locktrial.testkit.contract.Scenario;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
+@Tag("servers")
 class PostgresContractTest extends FaultContract {
   @Override
   protected Cluster startCluster() {

@@ -24,10 +24,12 @@ import dev.locktrial.testkit.contract.Succession;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
+@Tag("servers")
 class PostgresSitOutTest extends SitOutContract {
   private static final String OPTIONS = "lease=3s&sitOut=3s";
 

@@ -28,9 +28,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The sit-out is also switched off, to show that its test can fail. */
+@Tag("servers")
 class PromotionTest {
   @Scenario
   void withDefaultSettingsAGrantThatTheStandbyMissedNeverHasTwoHolders() {

@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.contract.Locks;
@@ -21,9 +21,11 @@ import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Starts from the script that installed revision 1, and calls the procedure as its clients do. */
+@Tag("servers")
 class UpgradeTest {
   private static final String REVISION_1 = Resources.text(UpgradeTest.class, "revision-1.sql");
 

@@ -1,6 +1,6 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,5 +1,6 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Request;
 import java.util.Locale;
@@ -51,7 +52,7 @@ record Command(Verb verb, Claim claim, long number) {
   }
 
   String argument() {
-    String words = verb.word + " " + claim.mode().code() + " " + claim.id() + " " + number;
+    String words = verb.word + " " + ModeCodes.of(claim.mode()) + " " + claim.id() + " " + number;
     return claim.sponsor() == null ? words : words + " " + claim.sponsor();
   }
 }

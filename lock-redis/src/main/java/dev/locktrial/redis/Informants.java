@@ -1,6 +1,6 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 
 /**
  * The names of one shard's keys and channels.

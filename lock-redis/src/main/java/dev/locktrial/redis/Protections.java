@@ -2,6 +2,7 @@ package dev.locktrial.redis;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -20,7 +21,9 @@ record Protections(Duration sitOut, Optional<Integer> replicas, boolean allowEvi
 
   static Protections of(StoreContext context) {
     return new Protections(
-        context.sitOut(), context.url().count("replicas"), context.url().flag("allowEviction"));
+        SitOut.optionOf(context),
+        context.url().count("replicas"),
+        context.url().flag("allowEviction"));
   }
 
   /** Redisson waits for replicas that are attached, and never sits out. */

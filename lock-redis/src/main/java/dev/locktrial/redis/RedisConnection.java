@@ -2,7 +2,7 @@ package dev.locktrial.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -2,13 +2,13 @@ package dev.locktrial.redis;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.LockException;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Subscriber;
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
 import java.time.Duration;
 import java.util.List;
 import org.redisson.Redisson;

@@ -2,8 +2,8 @@ package dev.locktrial.redis;
 
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.Resources;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Resources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.locktrial.redis;
 
 import dev.locktrial.Guarantees;
 import dev.locktrial.Hazard;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.EnumSet;

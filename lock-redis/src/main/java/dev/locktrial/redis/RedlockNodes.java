@@ -1,11 +1,11 @@
 package dev.locktrial.redis;
 
 import dev.locktrial.LockException;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Failures;
-import dev.locktrial.spi.LockUrl;
-import dev.locktrial.spi.SitOut;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -5,12 +5,12 @@ import static redis.clients.jedis.Protocol.Command.EVALSHA;
 import static redis.clients.jedis.Protocol.Command.SCRIPT;
 import static redis.clients.jedis.Protocol.Command.WAIT;
 
+import dev.locktrial.encoding.ScriptResults;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.Lane;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.Resources;
-import dev.locktrial.spi.SitOut;
-import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Resources;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -120,15 +120,15 @@ final class ScriptWire implements Lane.Wire<Command> {
 
   private Reply reply(Command command, long result, Duration sitOutLeft) {
     if (command.verb() == Command.Verb.ARRIVE || command.verb() == Command.Verb.COUNT) {
-      return Reply.ofTally(result);
+      return ScriptResults.ofTally(result);
     }
     if (!command.verb().acquires()) {
       return Reply.Found.of(result > 0);
     }
     if (!sitOutLeft.isZero()) {
-      return StoreContext.sittingOut("Redis at " + connection.address, sitOutLeft);
+      return SitOut.reply("Redis at " + connection.address, sitOutLeft);
     }
-    return Reply.ofAdmission(result);
+    return ScriptResults.ofAdmission(result);
   }
 
   private List<?> run(List<Command> batch) {

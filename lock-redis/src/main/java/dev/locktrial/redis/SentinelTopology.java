@@ -2,8 +2,8 @@ package dev.locktrial.redis;
 
 import static redis.clients.jedis.Protocol.Command.SENTINEL;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import redis.clients.jedis.Protocol;
 import redis.clients.jedis.exceptions.JedisDataException;

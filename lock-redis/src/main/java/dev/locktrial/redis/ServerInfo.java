@@ -1,6 +1,6 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

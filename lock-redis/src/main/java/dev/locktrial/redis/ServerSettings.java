@@ -4,7 +4,7 @@ import dev.locktrial.Hazard;
 import dev.locktrial.inspect.Check;
 import dev.locktrial.inspect.Clocks;
 import dev.locktrial.inspect.Finding;
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.util.List;
 import java.util.Optional;
 import redis.clients.jedis.Protocol;

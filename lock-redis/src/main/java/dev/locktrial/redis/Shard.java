@@ -1,12 +1,12 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.sitout.SitOut;
+import dev.locktrial.sitout.WatchedLane;
+import dev.locktrial.sitout.WatchedLane.CheckIn;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.Resources;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.Subscriber;
-import dev.locktrial.spi.WatchedLane;
-import dev.locktrial.spi.WatchedLane.CheckIn;
+import dev.locktrial.support.Resources;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.locktrial.redis;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.spi.Keys;
-import dev.locktrial.spi.Mode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,7 +27,7 @@ final class StoredLines {
   /** A claim, with the sequence of its grant or zero. */
   private record Row(String key, String id, String mode, long sequence, long arrived) {
     Claimant claimant(long agreedSequence) {
-      return Claimant.stored(key, Mode.ofCode(mode), id, arrived, agreedSequence);
+      return Claimant.stored(key, ModeCodes.parse(mode), id, arrived, agreedSequence);
     }
   }
 

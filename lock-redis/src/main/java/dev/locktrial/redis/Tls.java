@@ -1,8 +1,8 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Failures;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.support.Failures;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.locktrial.redis;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashSet;

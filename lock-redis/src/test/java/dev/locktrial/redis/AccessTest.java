@@ -16,9 +16,11 @@ import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
 import java.net.URLEncoder;
 import java.util.function.Function;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("servers")
 class AccessTest {
   private static final String PASSWORD = SECRET + "@/?&%";
   private static final ServerOptions GUARDED =

@@ -15,7 +15,9 @@ import dev.locktrial.testkit.contract.Scenario;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class ClusterContractTest extends FaultContract {
   @Override
   protected Cluster startCluster() {

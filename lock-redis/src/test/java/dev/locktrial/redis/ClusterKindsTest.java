@@ -9,6 +9,7 @@ import dev.locktrial.testkit.contract.KindsFaultContract;
 import org.junit.jupiter.api.Tag;
 
 @Tag("long")
+@Tag("servers")
 class ClusterKindsTest extends KindsFaultContract {
   @Override
   protected Cluster startCluster() {

@@ -18,8 +18,10 @@ import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.Succession;
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** Each protection is also switched off, to show that its test can fail. */
+@Tag("servers")
 class FailoverTest {
   @Scenario
   void withDefaultSettingsAMasterCutOffFromItsReplicasGrantsNothingAndFailsOverInOrder() {

@@ -4,22 +4,24 @@ import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.redis.Command.Verb;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.Claim;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A command can arrive long after its connection timed out, and after its successors. */
+@Tag("servers")
 class LateCommandTest {
   private static final Claim CLAIM = new Claim("phone", "phone", "a-1", Mode.EXCLUSIVE, null);
 

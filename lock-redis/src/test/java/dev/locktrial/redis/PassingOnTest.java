@@ -24,8 +24,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 
 /** A release passes the lock straight to a waiter only where that waiter could have won it. */
+@Tag("servers")
 class PassingOnTest {
   @Scenario
   void aMasterWhoseReplicasCannotConfirmPassesNothingOn() {

@@ -11,7 +11,9 @@ import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.contract.FaultContract;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class RedisContractTest extends FaultContract {
   @Override
   protected Cluster startCluster() {

@@ -9,8 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.Hazard;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.FaultProxy;
@@ -21,10 +19,14 @@ import dev.locktrial.testkit.ServerOptions;
 import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.SitOutContract;
 import dev.locktrial.testkit.contract.Succession;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class RedisSitOutTest extends SitOutContract {
   private static final String OPTIONS = "lease=3s&sitOut=3s";
 

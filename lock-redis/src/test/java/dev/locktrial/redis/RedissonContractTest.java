@@ -18,11 +18,13 @@ import dev.locktrial.testkit.contract.Scenario;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 
+@Tag("servers")
 class RedissonContractTest extends FaultContract {
   @Override
   protected Cluster startCluster() {

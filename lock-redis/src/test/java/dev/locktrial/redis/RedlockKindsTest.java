@@ -6,7 +6,9 @@ import static dev.locktrial.testkit.contract.Locks.with;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.contract.KindsFaultContract;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class RedlockKindsTest extends KindsFaultContract {
   @Override
   protected Cluster startCluster() {

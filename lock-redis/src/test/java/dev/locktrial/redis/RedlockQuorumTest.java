@@ -22,7 +22,9 @@ import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.contract.Scenario;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class RedlockQuorumTest {
   @Scenario
   void aTokenFromOneNodeThatRunsAheadIsWrittenBackToTheQuorum() {

@@ -17,8 +17,10 @@ import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.contract.Scenario;
 import dev.locktrial.testkit.contract.Succession;
+import org.junit.jupiter.api.Tag;
 
 /** Each protection is also switched off, to show that its test can fail. */
+@Tag("servers")
 class RestartTest {
   @Scenario
   void withDefaultSettingsAServerThatRestartsEmptyNeverHasTwoHolders() {

@@ -29,7 +29,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class ServerSettingsTest {
   private static final ServerOptions EVICTING =
       ServerOptions.defaults().withSetting("maxmemory-policy", "volatile-lru");

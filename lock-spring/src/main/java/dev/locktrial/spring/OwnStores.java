@@ -3,7 +3,7 @@ package dev.locktrial.spring;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.LockService;
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;

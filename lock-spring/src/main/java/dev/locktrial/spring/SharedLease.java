@@ -1,7 +1,7 @@
 package dev.locktrial.spring;
 
 import dev.locktrial.Lease;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;

@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -33,6 +34,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** What the caller hears when a lease is lost around a commit, and what the database then has. */
+@Tag("servers")
 class CommittedCallTest {
   @AutoClose private static final Cluster POSTGRES = Clusters.postgres();
   @AutoClose private static final Cluster REDIS = Clusters.redis();

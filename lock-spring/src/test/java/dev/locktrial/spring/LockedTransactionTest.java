@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -32,6 +33,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /**
  * The data and the lock are in one PostgreSQL, which the lock reaches by the DataSource's settings.
  */
+@Tag("servers")
 class LockedTransactionTest {
   @AutoClose private static final Cluster POSTGRES = Clusters.postgres();
 

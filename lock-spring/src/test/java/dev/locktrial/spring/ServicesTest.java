@@ -16,13 +16,13 @@ import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockService;
 import dev.locktrial.inspect.Inspector;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.ServerOptions;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.health.contributor.Health;
@@ -42,6 +43,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.integration.support.locks.LockRegistry;
 
+@Tag("servers")
 class ServicesTest {
   private static final String PASSWORD = "p@ss?&w0rd";
 

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -44,6 +45,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** An application shuts down while a job runs, and another instance wants the job's lock. */
+@Tag("servers")
 class ShutdownTest {
   @AutoClose private static final Cluster REDIS = Clusters.redis();
   private static final String URL = REDIS.url() + "?sitOut=0s";

@@ -1,6 +1,6 @@
 package dev.locktrial.testkit;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ServerSocket;

@@ -1,6 +1,6 @@
 package dev.locktrial.testkit;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.time.Duration;
 
 /** One server of a {@link Cluster}. Each method returns once it has taken effect. */

@@ -2,7 +2,7 @@ package dev.locktrial.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.locktrial.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.locktrial.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.locktrial.testkit;
 
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.locktrial.testkit;
 
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -2,7 +2,7 @@ package dev.locktrial.testkit;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.locktrial.testkit;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

@@ -2,7 +2,7 @@ package dev.locktrial.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

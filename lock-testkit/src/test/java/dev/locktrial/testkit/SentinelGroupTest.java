@@ -14,6 +14,7 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 
+@Tag("servers")
 class SentinelGroupTest {
   @Test
   void aLaggingFailoverLosesWhatWasKeptBackAndRedissonFollowsOnItsRoute() {

@@ -15,9 +15,11 @@ import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooDefs;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.client.ZKClientConfig;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("servers")
 class ZooKeeperEnsembleTest {
   @Test
   void anEnsembleKeepsItsDataThroughALaggingFailoverAndASplitBrain() throws Exception {

@@ -2,9 +2,9 @@ package dev.locktrial.zookeeper;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Failures;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
+import dev.locktrial.url.Address;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;

@@ -2,8 +2,8 @@ package dev.locktrial.zookeeper;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.locktrial.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.util.Optional;
 import javax.security.auth.callback.Callback;
 import javax.security.auth.callback.NameCallback;

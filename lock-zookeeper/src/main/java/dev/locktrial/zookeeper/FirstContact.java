@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockUnavailableException;
-import dev.locktrial.spi.Address;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

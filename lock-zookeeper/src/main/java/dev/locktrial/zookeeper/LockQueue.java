@@ -1,5 +1,6 @@
 package dev.locktrial.zookeeper;
 
+import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.spi.Mode;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +24,8 @@ final class LockQueue {
 
   /** What comes between a claim's own part of a node's name and the number. */
   static String ending(Mode mode) {
-    return (mode.code().equals(Mode.EXCLUSIVE.code()) ? "" : mode.code() + "-") + MARK;
+    return (ModeCodes.of(mode).equals(ModeCodes.of(Mode.EXCLUSIVE)) ? "" : ModeCodes.of(mode) + "-")
+        + MARK;
   }
 
   /** The nearest node that keeps the given one out. Empty if that is admitted. */
@@ -31,7 +33,10 @@ final class LockQueue {
     long own = number(node);
     List<String> ahead =
         children.stream()
-            .filter(other -> number(other) < own && mode.waitsFor(code(other)))
+            .filter(other ->
+                number(other) < own
+                    && mode.waitsFor(
+                        code(other).equals(ModeCodes.of(Mode.READ)) ? Mode.READ : Mode.EXCLUSIVE))
             .toList();
     return ahead.size() < mode.count()
         ? Optional.empty()
@@ -46,8 +51,8 @@ final class LockQueue {
     return children.stream()
         .min(Comparator.comparingLong(LockQueue::number))
         .map(LockQueue::code)
-        .filter(code -> code.startsWith("p") && !code.equals(mode.code()))
-        .map(code -> Mode.ofCode(code).count());
+        .filter(code -> code.startsWith("p") && !code.equals(ModeCodes.of(mode)))
+        .map(code -> ModeCodes.parse(code).count());
   }
 
   /** Whether the node's number is too near the counter's end, or past it, to be trusted. */
@@ -64,7 +69,7 @@ final class LockQueue {
   }
 
   static Mode modeOf(String node) {
-    return Mode.ofCode(code(node));
+    return ModeCodes.parse(code(node));
   }
 
   static String digits(String node) {
@@ -79,6 +84,6 @@ final class LockQueue {
   private static String code(String node) {
     int end = node.lastIndexOf(MARK) - 1;
     String word = node.substring(node.lastIndexOf('-', end - 1) + 1, Math.max(0, end));
-    return word.startsWith("r") || word.startsWith("p") ? word : Mode.EXCLUSIVE.code();
+    return word.startsWith("r") || word.startsWith("p") ? word : ModeCodes.of(Mode.EXCLUSIVE);
   }
 }

@@ -95,6 +95,7 @@ final class Registration {
    * @param registered what {@link #ensure} gave before the node was created
    * @param read the format node, as it was just after
    */
+  @SuppressWarnings("ReferenceEquality") // Each registration is known by its own future.
   OptionalLong sequence(
       CompletableFuture<Format> registered, long czxid, OpResult.@Nullable GetDataResult read) {
     Format format = read == null ? null : new Format(session.root.path, read);
@@ -103,7 +104,7 @@ final class Registration {
       return OptionalLong.empty();
     }
     latestOffset = format.offset();
-    return registered.equals(current.get()) ? format.sequence(czxid) : OptionalLong.empty();
+    return current.get() == registered ? format.sequence(czxid) : OptionalLong.empty();
   }
 
   private CompletableFuture<Format> register() {

@@ -1,7 +1,7 @@
 package dev.locktrial.zookeeper;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.spi.Scheduler;
+import dev.locktrial.url.Address;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;

@@ -1,10 +1,10 @@
 package dev.locktrial.zookeeper;
 
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.spi.SitOut;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.spi.StoreEvents;
 import java.time.Duration;

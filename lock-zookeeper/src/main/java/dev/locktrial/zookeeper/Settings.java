@@ -1,8 +1,9 @@
 package dev.locktrial.zookeeper;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +39,7 @@ final class Settings {
     setsSitOut = url.duration("sitOut").isPresent();
     sitOut =
         setsSitOut
-            ? context.sitOut()
+            ? SitOut.optionOf(context)
             : Collections.max(List.of(StoreContext.DEFAULT_TERM, context.term()));
     servers = url.addresses(DEFAULT_PORT);
     root = root(url.path());

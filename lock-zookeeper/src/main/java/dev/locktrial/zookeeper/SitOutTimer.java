@@ -1,6 +1,6 @@
 package dev.locktrial.zookeeper;
 
-import dev.locktrial.spi.SitOut;
+import dev.locktrial.sitout.SitOut;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -3,10 +3,10 @@ package dev.locktrial.zookeeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.locktrial.sitout.SitOut;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Reply;
-import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -149,7 +149,7 @@ final class Ticket implements Watcher {
       Duration remaining = session.sitOutTimer.remaining();
       return remaining.isZero()
           ? join(registered).thenCompose(children -> decide(children, keepPlace))
-          : completedFuture(StoreContext.sittingOut("ZooKeeper", remaining));
+          : completedFuture(SitOut.reply("ZooKeeper", remaining));
     });
   }
 

@@ -1,6 +1,6 @@
 package dev.locktrial.zookeeper;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;

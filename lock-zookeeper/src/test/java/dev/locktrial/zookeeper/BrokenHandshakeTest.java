@@ -10,10 +10,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
-import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.ServerOptions;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -21,8 +21,10 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("servers")
 class BrokenHandshakeTest {
   private final AtomicBoolean resetNext = new AtomicBoolean();
   private final List<Socket> accepted = new CopyOnWriteArrayList<>();

@@ -26,8 +26,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.ZKUtil;
+import org.junit.jupiter.api.Tag;
 
 /** The ensemble is replaced or restored, or its root is deleted. */
+@Tag("servers")
 class DataLossTest {
   private static final String NO_SIT_OUT = "lease=2s&sitOut=0s";
 

@@ -13,8 +13,10 @@ import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.contract.Scenario;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
 /** A heap that is full for a while ends threads of the service and of ZooKeeper's client. */
+@Tag("servers")
 class FullHeapTest {
   @Scenario
   void aServiceCanLockAgainOnceThereIsMemory() {

@@ -42,10 +42,12 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the backend keeps in ZooKeeper, and how it copes when others change that. */
+@Tag("servers")
 class LayoutTest {
   private InProcessServer server;
   private CuratorFramework operator;

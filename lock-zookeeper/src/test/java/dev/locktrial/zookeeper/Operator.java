@@ -2,9 +2,9 @@ package dev.locktrial.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.contract.Locks;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.Socket;

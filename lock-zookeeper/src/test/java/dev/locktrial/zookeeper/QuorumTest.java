@@ -29,9 +29,11 @@ import org.apache.curator.utils.ZKPaths;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of leases when the servers lose each other. */
+@Tag("servers")
 class QuorumTest {
   private static final String EXPIRED = "zk_stale_sessions_expired";
 

@@ -33,8 +33,10 @@ import java.util.concurrent.Future;
 import org.apache.curator.framework.CuratorFramework;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
 /** What becomes of nodes and leases when a client loses its server. */
+@Tag("servers")
 class SessionTest {
   /** So long that a node which disappears was deleted, and did not go with its session. */
   private static final String LASTING = "lease=5m";

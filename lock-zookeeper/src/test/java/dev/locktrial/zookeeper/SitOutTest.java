@@ -25,8 +25,10 @@ import org.apache.curator.framework.CuratorFramework;
 import org.apache.zookeeper.ZKUtil;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 
 /** Who sits out, and for how long. */
+@Tag("servers")
 class SitOutTest {
   private static Cluster server;
   private static CuratorFramework operator;

@@ -2,8 +2,8 @@ package dev.locktrial.zookeeper;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.contract.Locks;
+import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

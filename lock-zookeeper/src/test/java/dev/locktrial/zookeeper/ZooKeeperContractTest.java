@@ -9,7 +9,9 @@ import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.contract.FaultContract;
 import dev.locktrial.testkit.contract.Locks;
 import org.apache.curator.framework.CuratorFramework;
+import org.junit.jupiter.api.Tag;
 
+@Tag("servers")
 class ZooKeeperContractTest extends FaultContract {
   @Override
   protected Cluster startCluster() {

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.FaultProxy;
+import dev.locktrial.url.Address;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.inventory.peer.RedisPeers;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.ScriptOutputType;

@@ -1,10 +1,10 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.LockException;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.spi.Address;
+import dev.locktrial.url.Address;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLongArray;

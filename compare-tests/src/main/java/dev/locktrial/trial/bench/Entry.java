@@ -1,7 +1,7 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.support.Failures;
+import dev.locktrial.url.Address;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

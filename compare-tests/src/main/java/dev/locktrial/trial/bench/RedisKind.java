@@ -6,10 +6,10 @@ import static org.springframework.integration.redis.util.RedisLockRegistry.Redis
 import dev.locktrial.inventory.peer.RedisPeers;
 import dev.locktrial.redis.RedisBackend;
 import dev.locktrial.redis.RedissonBackend;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -2,9 +2,9 @@ package dev.locktrial.trial.bench;
 
 import dev.locktrial.inventory.peer.RedisPeers;
 import dev.locktrial.redis.RedlockBackend;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

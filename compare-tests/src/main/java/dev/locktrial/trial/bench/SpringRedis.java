@@ -1,8 +1,8 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.inventory.peer.RedisPeers;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConfiguration;

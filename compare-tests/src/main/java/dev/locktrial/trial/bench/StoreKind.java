@@ -1,7 +1,7 @@
 package dev.locktrial.trial.bench;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 import java.util.Set;
 

@@ -2,9 +2,9 @@ package dev.locktrial.trial.bench;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.util.List;
 
 /**

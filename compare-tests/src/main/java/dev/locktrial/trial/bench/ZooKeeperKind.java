@@ -1,10 +1,10 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.inventory.peer.CuratorPeer;
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import dev.locktrial.zookeeper.ZooKeeperBackend;
 import java.util.List;
 import java.util.Set;

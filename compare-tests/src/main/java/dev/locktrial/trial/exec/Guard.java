@@ -2,8 +2,8 @@ package dev.locktrial.trial.exec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.locktrial.spi.Resources;
-import dev.locktrial.spi.ServiceIds;
+import dev.locktrial.encoding.ServiceIds;
+import dev.locktrial.support.Resources;
 import dev.locktrial.testkit.ChildProcess;
 import java.io.IOException;
 

@@ -4,7 +4,7 @@ import com.samskivert.mustache.DefaultCollector;
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import java.io.StringReader;
 import java.util.Collections;
 import java.util.Iterator;

@@ -2,7 +2,7 @@ package dev.locktrial.trial.run;
 
 import dev.locktrial.inventory.Counts;
 import dev.locktrial.inventory.Stock;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.support.Failures;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;

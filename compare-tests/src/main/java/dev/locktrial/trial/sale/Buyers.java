@@ -2,7 +2,7 @@ package dev.locktrial.trial.sale;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** ZooKeeper and advisory locks are left out: each refuses past a limit of its store. */
 @Tag("long")
 @Timeout(600)
+@Tag("servers")
 class ScaleTest {
   private static final int LEASES = 100_000;
   private static final int AT_ONCE = 500;

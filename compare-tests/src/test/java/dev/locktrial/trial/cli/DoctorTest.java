@@ -4,7 +4,6 @@ import static dev.locktrial.testkit.contract.Locks.eventually;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.locktrial.spi.Address;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.FaultProxy;
@@ -12,7 +11,9 @@ import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.PgBouncer;
 import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.ServerOptions;
+import dev.locktrial.url.Address;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.parallel.Execution;
@@ -24,6 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Each finding, on a real server that is set up wrongly. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("servers")
 class DoctorTest {
   private static final ServerOptions USUAL = ServerOptions.defaults();
 

@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles the example apart from the trial's own class path, as a user's jar would be. */
+@Tag("servers")
 class OwnLockTest {
   private static final Path EXAMPLE =
       Path.of("../examples/own-lock/src/main/java/com/acme/MyLock.java");

@@ -4,10 +4,10 @@ import static dev.locktrial.testkit.contract.Locks.with;
 
 import dev.locktrial.LockService;
 import dev.locktrial.inspect.Inspector;
-import dev.locktrial.spi.LockUrl;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.ServerOptions;
+import dev.locktrial.url.LockUrl;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Compiles every Java block of the manual and runs it, with real servers for the hosts that it
  * names.
  */
+@Tag("servers")
 class SamplesTest {
   private static final Pattern BLOCK = Pattern.compile("(?s)```java\\R(.*?)```");
   private static final Pattern LOCK_URL = Pattern.compile("\"[a-z:-]+://[^\"]*\"");

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")
+@Tag("servers")
 class FullMatrixTest extends MatrixTest {
   @Override
   List<Cell> matrix() {

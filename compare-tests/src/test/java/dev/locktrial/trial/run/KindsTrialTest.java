@@ -33,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Each kind across processes, and a broken lock for each checker to catch. */
+@Tag("servers")
 class KindsTrialTest {
   @TempDir Path folder;
 

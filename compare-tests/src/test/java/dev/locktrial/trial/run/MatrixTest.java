@@ -2,7 +2,7 @@ package dev.locktrial.trial.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.FolderClaim;
@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs most cells of a plain {@code compare}, and holds each to its verdict in verdicts.txt. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Tag("servers")
 class MatrixTest {
   private static final Map<String, String> SHORT_FORMS =
       Map.of("fenced", "safe-with-fencing", "-", "not-applicable");

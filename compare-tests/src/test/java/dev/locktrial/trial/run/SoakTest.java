@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The four safe backends through ten minutes of random faults, side by side. */
 @Tag("long")
+@Tag("servers")
 class SoakTest {
   private static final Duration LENGTH = Duration.ofMinutes(10);
 

@@ -2,8 +2,8 @@ package dev.locktrial.inventory;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Map;
 import redis.clients.jedis.ClientSetInfoConfig;

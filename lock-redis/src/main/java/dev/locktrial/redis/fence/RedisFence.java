@@ -4,7 +4,7 @@ import dev.locktrial.fence.FencedOutException;
 import dev.locktrial.fence.Reading;
 import dev.locktrial.fence.Stamp;
 import dev.locktrial.fence.WriteNumbers;
-import dev.locktrial.spi.Resources;
+import dev.locktrial.support.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

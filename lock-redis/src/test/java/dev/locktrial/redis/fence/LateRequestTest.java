@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.CommandObject;
 import redis.clients.jedis.RedisClient;
@@ -22,6 +23,7 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.executors.CommandExecutor;
 
 /** The network can hold a request up, and a client library can send it twice. */
+@Tag("servers")
 class LateRequestTest {
   private static Cluster server;
   private static UnifiedJedis redis;

@@ -2,8 +2,8 @@ package dev.locktrial.inventory.peer;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.ExponentialBackoffRetry;
 

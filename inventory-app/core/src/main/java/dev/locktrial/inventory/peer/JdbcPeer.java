@@ -1,7 +1,7 @@
 package dev.locktrial.inventory.peer;
 
 import com.zaxxer.hikari.HikariConfig;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import javax.sql.DataSource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.integration.jdbc.lock.DefaultLockRepository;

@@ -1,6 +1,6 @@
 package dev.locktrial.inventory.recipe;
 
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

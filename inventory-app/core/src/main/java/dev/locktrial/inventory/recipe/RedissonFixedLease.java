@@ -3,7 +3,7 @@ package dev.locktrial.inventory.recipe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.locktrial.inventory.peer.RedisPeers;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;

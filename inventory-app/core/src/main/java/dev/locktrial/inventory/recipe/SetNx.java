@@ -3,8 +3,8 @@ package dev.locktrial.inventory.recipe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.locktrial.inventory.RedisClients;
-import dev.locktrial.spi.Resources;
-import dev.locktrial.spi.Threads;
+import dev.locktrial.support.Resources;
+import dev.locktrial.support.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

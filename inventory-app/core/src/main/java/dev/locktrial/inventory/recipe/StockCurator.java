@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.locktrial.inventory.peer.CuratorPeer;
 import dev.locktrial.spi.Keys;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;

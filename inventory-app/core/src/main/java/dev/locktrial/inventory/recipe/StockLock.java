@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.locktrial.inventory.peer.JdbcPeer;
 import dev.locktrial.inventory.peer.RedisPeers;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

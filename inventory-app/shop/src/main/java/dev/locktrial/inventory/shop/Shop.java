@@ -6,7 +6,7 @@ import dev.locktrial.inventory.Purchase;
 import dev.locktrial.inventory.Receipt;
 import dev.locktrial.inventory.Stock;
 import dev.locktrial.inventory.StockException;
-import dev.locktrial.spi.Failures;
+import dev.locktrial.support.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

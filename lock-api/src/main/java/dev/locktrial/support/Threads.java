@@ -1,4 +1,4 @@
-package dev.locktrial.spi;
+package dev.locktrial.support;
 
 import java.time.Duration;
 import java.util.Set;

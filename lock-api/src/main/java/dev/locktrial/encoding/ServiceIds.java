@@ -1,4 +1,4 @@
-package dev.locktrial.spi;
+package dev.locktrial.encoding;
 
 import java.net.Inet4Address;
 import java.net.InetAddress;

@@ -1,4 +1,4 @@
-package dev.locktrial.spi;
+package dev.locktrial.url;
 
 /** A server's host and port. An IPv6 host has no brackets. */
 public record Address(String host, int port) {

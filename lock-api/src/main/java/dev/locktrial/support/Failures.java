@@ -1,6 +1,7 @@
-package dev.locktrial.spi;
+package dev.locktrial.support;
 
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.url.LockUrl;
 import java.net.UnknownHostException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;

@@ -1,7 +1,10 @@
-package dev.locktrial.spi;
+package dev.locktrial.sitout;
 
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.StoreContext;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +28,35 @@ public final class SitOut {
   public SitOut(StoreContext context, Duration option) {
     this.context = context;
     this.option = option;
+  }
+
+  /**
+   * The {@code sitOut} option: for how long a store that may have forgotten grants gives none. It
+   * does not shrink with this service's term, because the forgotten grant may be that of another
+   * service with the default one.
+   *
+   * @throws IllegalArgumentException if it is shorter than the term, and not zero
+   */
+  public static Duration optionOf(StoreContext context) {
+    Duration term = context.term();
+    Duration sitOut = context.url().duration("sitOut").orElse(StoreContext.DEFAULT_TERM);
+    if (!sitOut.isZero() && sitOut.compareTo(term) < 0) {
+      throw new IllegalArgumentException(
+          ("lease=%1$dms is longer than the sit-out of %2$dms, so a lease could outlive a restart"
+                  + " or failover that forgot it. Set sitOut=%1$dms on every client of this store,"
+                  + " or opt out with sitOut=0s")
+              .formatted(term.toMillis(), sitOut.toMillis()));
+    }
+    return sitOut;
+  }
+
+  /** The reply of a store that is sitting out. */
+  public static Reply.Withheld reply(String store, Duration remaining) {
+    return new Reply.Withheld(
+        ("%s has just started, been promoted or lost data and may have forgotten live grants, so it gives"
+                + " none for another %d ms (opt out with sitOut=0s)")
+            .formatted(store, remaining.toMillis()),
+        remaining);
   }
 
   public Duration option() {

@@ -1,5 +1,10 @@
-package dev.locktrial.spi;
+package dev.locktrial.sitout;
 
+import dev.locktrial.spi.Backend;
+import dev.locktrial.spi.Lane;
+import dev.locktrial.spi.Reply;
+import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Failures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

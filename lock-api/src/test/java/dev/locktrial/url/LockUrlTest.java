@@ -1,10 +1,9 @@
-package dev.locktrial;
+package dev.locktrial.url;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.locktrial.spi.Address;
-import dev.locktrial.spi.LockUrl;
+import dev.locktrial.LockService;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;

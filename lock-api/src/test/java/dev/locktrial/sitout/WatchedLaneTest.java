@@ -1,8 +1,12 @@
-package dev.locktrial.spi;
+package dev.locktrial.sitout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.locktrial.spi.Scheduler;
+import dev.locktrial.spi.StoreContext;
+import dev.locktrial.support.Threads;
+import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

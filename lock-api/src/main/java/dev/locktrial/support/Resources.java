@@ -1,4 +1,4 @@
-package dev.locktrial.spi;
+package dev.locktrial.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
