@@ -18,7 +18,7 @@ public record Excerpt(
     List<String> workers,
     List<Stay> stays,
     List<Skipped> skipped,
-    List<Strike> causes,
+    List<InjectedFault> causes,
     @Nullable Stay holder,
     @Nullable Stay next,
     @Nullable Stay resale,

@@ -21,7 +21,7 @@ public record Fairness(long grants, long inOrder) {
     return new Fairness(grants + other.grants, inOrder + other.inOrder);
   }
 
-  static Fairness of(List<Hold> holds, List<Strike> strikes) {
+  static Fairness of(List<Hold> holds, List<InjectedFault> strikes) {
     long calmUntil = strikes.isEmpty() ? Long.MAX_VALUE : strikes.get(0).fault().t();
     List<Hold> calm = holds.stream().takeWhile(hold -> hold.start() < calmUntil).toList();
     if (Overlaps.count(calm) > 0 || calm.stream().anyMatch(Hold::shares)) {

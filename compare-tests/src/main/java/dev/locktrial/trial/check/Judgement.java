@@ -44,16 +44,18 @@ public record Judgement(
     }
     long origin = history.events().get(0).t();
     List<Hold> holds = Hold.allIn(history);
-    List<Strike> strikes = Strike.allIn(history);
+    List<InjectedFault> strikes = InjectedFault.allIn(history);
     List<Hold> served = Occupancy.filling(holds);
-    Overtaking order = Overtaking.in(history, holds);
-    Openings latches = Openings.in(history);
+    QueueOrder order = QueueOrder.in(history, holds);
+    LatchOpenings latches = LatchOpenings.in(history);
     boolean ofLatches = latches.arrivals() > 0;
     List<Outage> outages = ofLatches ? List.of() : Outage.after(strikes, served, origin);
     Optional<String> doubt =
-        Doubts.about(history, holds, strikes)
+        InconclusiveCheck.about(history, holds, strikes)
             .or(() ->
-                ofLatches ? Optional.empty() : Doubts.aboutLoad(history, holds, served, order));
+                ofLatches
+                    ? Optional.empty()
+                    : InconclusiveCheck.aboutLoad(history, holds, served, order));
     long overlaps = Overlaps.count(holds);
     long validOverlaps = ValidOverlaps.count(holds);
     long regressions = TokenRegressions.count(holds);
@@ -87,7 +89,7 @@ public record Judgement(
         holds.size(),
         plain.sold(),
         fenced.refused(),
-        Promises.in(history)
+        DeclaredGuarantees.in(history)
             .brokenBy(validOverlaps, regressions, fenced.oversold(), order, latches),
         outages,
         HeapSample.allIn(history, origin));
@@ -108,7 +110,7 @@ public record Judgement(
         verdict, reason, 0, 0, 0, 0, 0, 0, null, null, 0, 0, 0, List.of(), List.of(), List.of());
   }
 
-  private static boolean isStuck(List<Hold> holds, List<Strike> strikes) {
+  private static boolean isStuck(List<Hold> holds, List<InjectedFault> strikes) {
     return !strikes.isEmpty()
         && holds.get(holds.size() - 1).start() <= strikes.get(strikes.size() - 1).lastStep();
   }

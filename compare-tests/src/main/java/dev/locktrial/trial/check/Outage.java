@@ -30,11 +30,11 @@ public record Outage(
   public static final Comparator<Outage> BY_LONGEST_WAIT =
       Comparator.comparing(Outage::longestWaitMillis, Comparator.nullsLast(Long::compare));
 
-  static List<Outage> after(List<Strike> strikes, List<Hold> holds, long origin) {
+  static List<Outage> after(List<InjectedFault> strikes, List<Hold> holds, long origin) {
     List<Outage> outages = new ArrayList<>();
     int next = 0;
     for (int i = 0; i < strikes.size(); i++) {
-      Strike strike = strikes.get(i);
+      InjectedFault strike = strikes.get(i);
       long from = strike.fault().t();
       long until = i + 1 < strikes.size() ? strikes.get(i + 1).fault().t() : Long.MAX_VALUE;
       while (next < holds.size() && holds.get(next).start() <= from) {

@@ -11,14 +11,14 @@ final class Overlaps {
     return all(holds).size();
   }
 
-  static List<Clash> all(List<Hold> holds) {
+  static List<Conflict> all(List<Hold> holds) {
     Occupancy inside = new Occupancy();
-    List<Clash> clashes = new ArrayList<>();
+    List<Conflict> clashes = new ArrayList<>();
     for (int i = 0; i < holds.size(); i++) {
       Hold hold = holds.get(i);
       int obstacle = inside.enter(i, hold, hold.start(), hold.end());
       if (obstacle != Occupancy.NOBODY) {
-        clashes.add(new Clash(obstacle, i));
+        clashes.add(new Conflict(obstacle, i));
       }
     }
     return clashes;

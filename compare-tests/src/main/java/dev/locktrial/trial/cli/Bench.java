@@ -4,9 +4,9 @@ import dev.locktrial.LockException;
 import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.bench.Benchmark;
 import dev.locktrial.trial.bench.Workload;
-import dev.locktrial.trial.report.FolderClaim;
+import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.TextReport;
+import dev.locktrial.trial.report.render.TextReport;
 import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -105,7 +105,7 @@ final class Bench implements Callable<Integer> {
     ResultsFolder folder = new ResultsFolder(out);
     BenchResults results;
     try (Benchmark benchmark = new Benchmark(plan(), err::println);
-        FolderClaim claim = FolderClaim.replacing(out)) {
+        FolderLock claim = FolderLock.replacing(out)) {
       Thread onInterrupt = new Thread(() -> cleanUp(benchmark, err));
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {

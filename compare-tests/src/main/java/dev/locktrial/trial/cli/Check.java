@@ -1,8 +1,8 @@
 package dev.locktrial.trial.cli;
 
 import dev.locktrial.trial.report.FolderException;
-import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.report.result.Results;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

@@ -3,10 +3,10 @@ package dev.locktrial.trial.cli;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.fault.KindScripts;
-import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.FolderException;
-import dev.locktrial.trial.report.Results;
+import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.run.Cell;
 import dev.locktrial.trial.run.Trial;
 import dev.locktrial.trial.subject.OwnLocks;
@@ -116,7 +116,7 @@ final class Compare implements Callable<Integer> {
     Thread onInterrupt =
         new Thread(
             () -> err.printf("Interrupted. %s keeps %d finished cells.%n", out, trial.abandon()));
-    try (FolderClaim claim = FolderClaim.take(out)) {
+    try (FolderLock claim = FolderLock.take(out)) {
       err.printf("Cells: %d, up to %d at once. Seed: %d.%n", cells.size(), parallel, seed);
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {

@@ -5,7 +5,7 @@ import dev.locktrial.inspect.Inspector;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.TextLayout;
+import dev.locktrial.trial.report.render.TextLayout;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Collections;

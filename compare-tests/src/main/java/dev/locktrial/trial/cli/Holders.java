@@ -3,7 +3,7 @@ package dev.locktrial.trial.cli;
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.inspect.Inspector;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.TextLayout;
+import dev.locktrial.trial.report.render.TextLayout;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Instant;

@@ -2,9 +2,9 @@ package dev.locktrial.trial.cli;
 
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.trial.report.FolderException;
-import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.TextReport;
+import dev.locktrial.trial.report.render.TextReport;
+import dev.locktrial.trial.report.result.Results;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.cli;
 
-import dev.locktrial.trial.report.FolderClaim;
 import dev.locktrial.trial.report.FolderException;
+import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.sale.Audit;
 import dev.locktrial.trial.sale.FlashSale;
@@ -129,7 +129,7 @@ final class Sale implements Callable<Integer> {
     SalePlan plan = plan();
     binaries.apply();
     PrintWriter printer = spec.commandLine().getOut();
-    try (FolderClaim claim = FolderClaim.replacing(out, Audit.FILE, Stack.FOLDER);
+    try (FolderLock claim = FolderLock.replacing(out, Audit.FILE, Stack.FOLDER);
         Stack stack = Stack.start(plan, out, spec.commandLine().getErr()::println)) {
       Audit audit = FlashSale.run(plan, stack, spec.commandLine().getErr()::println);
       new ResultsFolder(out).replace(Audit.FILE, ResultsFolder.json(audit));

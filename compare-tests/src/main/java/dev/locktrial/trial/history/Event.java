@@ -60,8 +60,8 @@ public sealed interface Event {
   record Joined(
       long t,
       String worker,
-      @Omissible @Nullable Set<Hazard> exclusiveThrough,
-      @Omissible @Nullable Set<Hazard> risingTokensThrough)
+      @OptionalField @Nullable Set<Hazard> exclusiveThrough,
+      @OptionalField @Nullable Set<Hazard> risingTokensThrough)
       implements Event {}
 
   /**
@@ -77,11 +77,11 @@ public sealed interface Event {
       long t,
       String worker,
       String hold,
-      @Omissible @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Long token,
-      @Omissible @Nullable Long since,
-      @Omissible @Nullable Boolean valid,
-      @Omissible @Nullable Boolean reads,
-      @Omissible @Nullable Integer permits)
+      @OptionalField @JsonFormat(shape = JsonFormat.Shape.STRING) @Nullable Long token,
+      @OptionalField @Nullable Long since,
+      @OptionalField @Nullable Boolean valid,
+      @OptionalField @Nullable Boolean reads,
+      @OptionalField @Nullable Integer permits)
       implements OfHold {
     /** An exclusive hold. */
     public Acquired(
@@ -105,7 +105,8 @@ public sealed interface Event {
 
   /** How a purchase ended on each counter. Only a holder with a token uses the fenced one. */
   @JsonTypeName("wrote")
-  record Wrote(long t, String worker, String hold, Write plain, @Omissible @Nullable Write fenced)
+  record Wrote(
+      long t, String worker, String hold, Write plain, @OptionalField @Nullable Write fenced)
       implements OfHold {}
 
   /** An attempt to write one less than was {@code read}. */
@@ -113,7 +114,7 @@ public sealed interface Event {
 
   /** Stamped before the lock was asked for the last time, and so before the release. */
   @JsonTypeName("releasing")
-  record Releasing(long t, String worker, String hold, @Omissible @Nullable Boolean valid)
+  record Releasing(long t, String worker, String hold, @OptionalField @Nullable Boolean valid)
       implements OfHold {}
 
   /** Whoever had asked by {@code askedBy} and still waits has had ample time to join the queue. */
@@ -164,7 +165,7 @@ public sealed interface Event {
       String kind,
       Set<Hazard> hazards,
       String target,
-      @Omissible @Nullable String hold)
+      @OptionalField @Nullable String hold)
       implements Event {}
 
   /** The latest fault has taken effect. After a failover, the store serves again. */

@@ -51,11 +51,11 @@ public final class HistoryReader {
   }
 
   private History read(InputStream in) throws IOException, DamagedHistoryException {
-    for (List<Block> blocks = Block.readFrom(in, BATCH);
+    for (List<LineBlock> blocks = LineBlock.readFrom(in, BATCH);
         !blocks.isEmpty();
-        blocks = Block.readFrom(in, BATCH)) {
+        blocks = LineBlock.readFrom(in, BATCH)) {
       // Parsing is most of the cost of judging, so every core shares it.
-      List<Optional<List<Event>>> parsed = blocks.parallelStream().map(Block::events).toList();
+      List<Optional<List<Event>>> parsed = blocks.parallelStream().map(LineBlock::events).toList();
       for (int i = 0; i < blocks.size(); i++) {
         if (parsed.get(i).isPresent()) {
           addEvents(parsed.get(i).get());

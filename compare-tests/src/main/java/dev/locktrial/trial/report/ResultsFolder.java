@@ -1,11 +1,16 @@
 package dev.locktrial.trial.report;
 
 import dev.locktrial.trial.bench.BenchResults;
-import dev.locktrial.trial.check.Digest;
 import dev.locktrial.trial.check.Judgement;
+import dev.locktrial.trial.check.ReportDetails;
 import dev.locktrial.trial.history.DamagedHistoryException;
 import dev.locktrial.trial.history.History;
 import dev.locktrial.trial.history.HistoryReader;
+import dev.locktrial.trial.report.render.HtmlReport;
+import dev.locktrial.trial.report.render.MarkdownReport;
+import dev.locktrial.trial.report.result.CellResult;
+import dev.locktrial.trial.report.result.Results;
+import dev.locktrial.trial.report.view.ReportPage;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,11 +82,12 @@ public final class ResultsFolder {
   private CellResult judge(String subject, String fault, String history) {
     try {
       History events = HistoryReader.read(root.resolve(history));
-      ForkJoinTask<Digest> digest = ForkJoinTask.adapt(() -> Digest.of(events)).fork();
-      return new CellResult(subject, fault, history, Judgement.of(events), digest.join());
+      ForkJoinTask<ReportDetails> details =
+          ForkJoinTask.adapt(() -> ReportDetails.of(events)).fork();
+      return new CellResult(subject, fault, history, Judgement.of(events), details.join());
     } catch (DamagedHistoryException e) {
       Judgement none = Judgement.inconclusive(String.valueOf(e.getMessage()));
-      return new CellResult(subject, fault, history, none, Digest.EMPTY);
+      return new CellResult(subject, fault, history, none, ReportDetails.EMPTY);
     }
   }
 
@@ -111,16 +117,16 @@ public final class ResultsFolder {
   /** Writes the results and the reports. Each file is replaced whole or not at all. */
   public void save(Results results) throws IOException {
     replace(RESULTS, json(results));
-    saveReports(Page.of(results, savedBench()));
+    saveReports(ReportPage.of(results, savedBench()));
   }
 
   /** Writes the benchmark's figures, and the reports with any comparison that the folder has. */
   public void save(BenchResults bench) throws FolderException, IOException {
     replace(BENCH, json(bench));
-    saveReports(Page.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
+    saveReports(ReportPage.of(Files.exists(root.resolve(RESULTS)) ? judgeAgain() : null, bench));
   }
 
-  private void saveReports(Page page) throws IOException {
+  private void saveReports(ReportPage page) throws IOException {
     replace(REPORT, html.of(page));
     replace(SUMMARY, MarkdownReport.of(page));
   }

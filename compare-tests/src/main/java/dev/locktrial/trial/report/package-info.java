@@ -1,4 +1,4 @@
-/** The results folder, and the results as JSON, text, Markdown and HTML. */
+/** The folder in which a run is saved: who may write it, and how it is written and read back. */
 @NullMarked
 package dev.locktrial.trial.report;
 

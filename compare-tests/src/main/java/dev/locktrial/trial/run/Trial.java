@@ -2,9 +2,9 @@ package dev.locktrial.trial.run;
 
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
-import dev.locktrial.trial.report.CellResult;
-import dev.locktrial.trial.report.Results;
 import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.report.result.CellResult;
+import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.stage.Crew;
 import java.io.IOException;
 import java.util.HashMap;

@@ -48,9 +48,9 @@ class KindCheckersTest {
         {'event':'releasing','t':140,'worker':'A','hold':'a'}
         """;
 
-    assertThat(order(queued + hold(110, 120, ",'since':105"))).isEqualTo(new Overtaking(1, 1));
-    assertThat(order(queued + hold(110, 120, ",'since':60"))).isEqualTo(new Overtaking(1, 0));
-    assertThat(order(queued + hold(150, 160, ",'since':105"))).isEqualTo(new Overtaking(1, 0));
+    assertThat(order(queued + hold(110, 120, ",'since':105"))).isEqualTo(new QueueOrder(1, 1));
+    assertThat(order(queued + hold(110, 120, ",'since':60"))).isEqualTo(new QueueOrder(1, 0));
+    assertThat(order(queued + hold(150, 160, ",'since':105"))).isEqualTo(new QueueOrder(1, 0));
   }
 
   @Test
@@ -63,10 +63,10 @@ class KindCheckersTest {
     String opened = "{'event':'opened','t':%d,'worker':'C','latch':'l','count':2}";
 
     assertThat(openings(arrivals + opened.replace("%d", "31")))
-        .isEqualTo(new Openings(2, 0, false));
+        .isEqualTo(new LatchOpenings(2, 0, false));
     assertThat(openings(arrivals + opened.replace("%d", "29")))
-        .isEqualTo(new Openings(2, 1, false));
-    assertThat(openings(arrivals)).isEqualTo(new Openings(2, 0, true));
+        .isEqualTo(new LatchOpenings(2, 1, false));
+    assertThat(openings(arrivals)).isEqualTo(new LatchOpenings(2, 0, true));
   }
 
   private static String hold(long from, long to, String more) {
@@ -84,12 +84,12 @@ class KindCheckersTest {
     return Overlaps.count(holds);
   }
 
-  private static Overtaking order(String lines) {
+  private static QueueOrder order(String lines) {
     History history = Histories.of(lines);
-    return Overtaking.in(history, Hold.allIn(history));
+    return QueueOrder.in(history, Hold.allIn(history));
   }
 
-  private static Openings openings(String lines) {
-    return Openings.in(Histories.of(lines));
+  private static LatchOpenings openings(String lines) {
+    return LatchOpenings.in(Histories.of(lines));
   }
 }

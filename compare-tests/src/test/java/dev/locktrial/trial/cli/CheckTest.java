@@ -47,7 +47,7 @@ class CheckTest {
             "oversoldFenced",
             "recoveryMillis",
             "history")
-        .doesNotContain("digest");
+        .doesNotContain("details");
     assertThat(folder.resolve("summary.md")).content().contains("| mine | safe |");
   }
 

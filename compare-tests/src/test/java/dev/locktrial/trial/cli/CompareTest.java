@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.testkit.ChildProcess;
-import dev.locktrial.trial.report.FolderClaim;
+import dev.locktrial.trial.report.FolderLock;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -93,7 +93,7 @@ class CompareTest {
 
   @Test
   void aFolderThatAnotherRunIsUsingIsRefused() throws Exception {
-    try (FolderClaim other = FolderClaim.take(folder)) {
+    try (FolderLock other = FolderLock.take(folder)) {
       Invocation compare = Invocation.of("compare", "--out", folder);
 
       assertThat(compare.status()).isEqualTo(2);
@@ -103,7 +103,7 @@ class CompareTest {
 
   @Test
   void aRunReplacesOurEarlierOneAndCheckAgreesWithIt() throws Exception {
-    FolderClaim.take(folder).close();
+    FolderLock.take(folder).close();
     Path earlier = Files.createDirectories(folder.resolve("cells/redis/none"));
     Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
 

@@ -1,6 +1,6 @@
 package dev.locktrial.trial.history;
 
-/** Whole histories of the things that go wrong, shared by the digest's and the reports' tests. */
+/** Whole histories of the things that go wrong, shared by the details's and the reports' tests. */
 public final class Episodes {
   /** A wakes from a pause and writes after B, and the fence refuses it. */
   public static final History PAUSE =

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.fault.Fault;
-import dev.locktrial.trial.report.FolderClaim;
-import dev.locktrial.trial.report.Results;
+import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.TrialKind;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ class DataLossTrialTest {
             .toList();
     // It outlives the test, so that the history of a failing cell can be read.
     Path folder = Path.of("target", getClass().getSimpleName());
-    try (FolderClaim claim = FolderClaim.take(folder)) {
+    try (FolderLock claim = FolderLock.take(folder)) {
       results =
           new Trial(cells, new ResultsFolder(folder), 1, System.out::println)
               .run(Trial.defaultLanes());

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.support.Resources;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Faults;
-import dev.locktrial.trial.report.FolderClaim;
-import dev.locktrial.trial.report.Results;
+import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
+import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.subject.Subjects;
 import dev.locktrial.trial.subject.TrialKind;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ class MatrixTest {
   void runTheTrial() throws Exception {
     // It outlives the test, so that the history of a failing cell can be read.
     Path folder = Path.of("target", getClass().getSimpleName());
-    try (FolderClaim claim = FolderClaim.take(folder)) {
+    try (FolderLock claim = FolderLock.take(folder)) {
       results =
           new Trial(matrix(), new ResultsFolder(folder), 1, System.out::println)
               .run(Trial.defaultLanes());

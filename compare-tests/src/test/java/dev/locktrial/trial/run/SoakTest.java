@@ -6,7 +6,7 @@ import dev.locktrial.trial.check.HeapSample;
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
-import dev.locktrial.trial.report.FolderClaim;
+import dev.locktrial.trial.report.FolderLock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +36,7 @@ class SoakTest {
     Fault soak = Faults.random(LENGTH);
     Path folder = Path.of("target", "soak-" + backend);
     Judgement judged;
-    try (FolderClaim claim = FolderClaim.take(folder)) {
+    try (FolderLock claim = FolderLock.take(folder)) {
       judged = TrialTest.run(TrialTest.subject(backend), soak, folder);
     }
 

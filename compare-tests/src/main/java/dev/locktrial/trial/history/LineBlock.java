@@ -1,0 +1,49 @@
+package dev.locktrial.trial.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Whole lines of a history, which can be parsed apart from the rest. */
+final class LineBlock {
+  private static final int LEAST_BYTES = 1 << 16;
+
+  private final byte[] bytes;
+
+  private LineBlock(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  /** Up to {@code most} blocks, and none at the end of the input, which should be buffered. */
+  static List<LineBlock> readFrom(InputStream in, int most) throws IOException {
+    List<LineBlock> blocks = new ArrayList<>();
+    while (blocks.size() < most) {
+      byte[] head = in.readNBytes(LEAST_BYTES);
+      if (head.length == 0) {
+        break;
+      }
+      ByteArrayOutputStream block = new ByteArrayOutputStream(2 * head.length);
+      block.writeBytes(head);
+      for (int next = in.read(); next >= 0; next = next == '\n' ? -1 : in.read()) {
+        block.write(next);
+      }
+      blocks.add(new LineBlock(block.toByteArray()));
+    }
+    return blocks;
+  }
+
+  /** The events, if each line is exactly one. Any other block must be read line by line. */
+  Optional<List<Event>> events() {
+    return JsonLines.EVENTS.parseAll(bytes);
+  }
+
+  /** Bad bytes are replaced, so that they are reported at their line. */
+  List<String> lines() {
+    return new String(bytes, UTF_8).lines().toList();
+  }
+}

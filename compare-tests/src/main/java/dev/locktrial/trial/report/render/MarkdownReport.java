@@ -1,0 +1,15 @@
+package dev.locktrial.trial.report.render;
+
+import com.samskivert.mustache.Template;
+import dev.locktrial.trial.report.view.ReportPage;
+
+/** The results for a design document. */
+public final class MarkdownReport {
+  private static final Template SUMMARY = Templates.markdown("summary");
+
+  private MarkdownReport() {}
+
+  public static String of(ReportPage page) {
+    return SUMMARY.execute(page).stripTrailing() + "\n";
+  }
+}

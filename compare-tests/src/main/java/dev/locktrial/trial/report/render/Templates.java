@@ -1,0 +1,65 @@
+package dev.locktrial.trial.report.render;
+
+import com.samskivert.mustache.DefaultCollector;
+import com.samskivert.mustache.Escapers;
+import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.Template;
+import dev.locktrial.support.Resources;
+import dev.locktrial.trial.report.result.Formats;
+import java.io.StringReader;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Loads this package's templates, which escape every value for their format. */
+final class Templates {
+  private static final Pattern MARKDOWN_SYNTAX = Pattern.compile("[\\\\`*_\\[\\]|~#$]");
+
+  private Templates() {}
+
+  static Template html(String name) {
+    return compile(name, ".mustache", Escapers.HTML);
+  }
+
+  /** Values must not start a line, where more characters have a meaning. */
+  static Template markdown(String name) {
+    return compile(name, ".md.mustache", Templates::escapeMarkdown);
+  }
+
+  static String resource(String name) {
+    // A browser hashes a script after turning its line ends into line feeds.
+    return Resources.text(Templates.class, name).replace("\r\n", "\n");
+  }
+
+  private static Template compile(String name, String suffix, Mustache.Escaper escaper) {
+    return Mustache.compiler()
+        .withCollector(new Sections())
+        .withEscaper(escaper)
+        .withLoader(partial -> new StringReader(resource(partial + suffix)))
+        .compile(resource(name + suffix));
+  }
+
+  private static String escapeMarkdown(String text) {
+    return MARKDOWN_SYNTAX
+        .matcher(Formats.oneLine(text))
+        .replaceAll("\\\\$0")
+        .replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;");
+  }
+
+  /**
+   * Skips a section for an empty {@link Optional} or string. The compiler's own option for strings
+   * finds them by turning every section's value into text, which is most of the cost of a report.
+   */
+  private static final class Sections extends DefaultCollector {
+    @Override
+    public Iterator<?> toIterator(Object value) {
+      if ("".equals(value)) {
+        return Collections.emptyIterator();
+      }
+      return value instanceof Optional<?> item ? item.stream().iterator() : super.toIterator(value);
+    }
+  }
+}
