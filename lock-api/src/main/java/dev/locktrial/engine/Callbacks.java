@@ -1,7 +1,7 @@
 package dev.locktrial.engine;
 
-import dev.locktrial.spi.Scheduler;
-import dev.locktrial.support.Threads;
+import dev.locktrial.engine.runtime.ServiceThreads;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,16 +12,16 @@ import org.slf4j.LoggerFactory;
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
 
-  private final CallbackPool losses;
-  private final CallbackPool completions;
+  private final Executor losses;
+  private final Executor completions;
 
-  Callbacks(Threads threads, Scheduler scheduler) {
-    losses = new CallbackPool(threads.pool("on-lost", CallbackPool.USUAL_SIZE), scheduler);
-    completions = new CallbackPool(threads.pool("async", CallbackPool.USUAL_SIZE), scheduler);
+  Callbacks(ServiceThreads threads) {
+    losses = threads.losses();
+    completions = threads.completions();
   }
 
   void reportLoss(Runnable listener) {
-    losses.run(() -> {
+    losses.execute(() -> {
       try {
         listener.run();
       } catch (RuntimeException | Error e) {
@@ -31,11 +31,6 @@ final class Callbacks {
   }
 
   void complete(Runnable completion) {
-    completions.run(completion);
-  }
-
-  void close() {
-    losses.close();
-    completions.close();
+    completions.execute(completion);
   }
 }

@@ -8,6 +8,8 @@ import dev.locktrial.Latch;
 import dev.locktrial.LockListener;
 import dev.locktrial.LockService;
 import dev.locktrial.encoding.ServiceIds;
+import dev.locktrial.engine.runtime.ServiceThreads;
+import dev.locktrial.engine.runtime.SystemScheduler;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Mode;
 import dev.locktrial.spi.Scheduler;
@@ -48,16 +50,12 @@ public final class Engine implements LockService {
   private final Set<Kind> kinds;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Engine(
-      Backend backend,
-      LockUrl url,
-      Threads threads,
-      Scheduler scheduler,
-      Runnable stopTimer,
-      Usage usage) {
-    this.threads = threads;
-    this.stopTimer = stopTimer;
-    this.callbacks = new Callbacks(threads, scheduler);
+  Engine(Backend backend, LockUrl url, ServiceThreads service, List<LockListener> listeners) {
+    this.threads = service.threads();
+    this.stopTimer = service.stop();
+    Scheduler scheduler = service.scheduler();
+    Usage usage = new Usage(listeners, scheduler::now);
+    this.callbacks = new Callbacks(service);
     ClaimDirectory directory = new ClaimDirectory();
     StoreContext context =
         new StoreContext(url, ServiceIds.next(), term(url), directory, scheduler, threads);
@@ -77,14 +75,7 @@ public final class Engine implements LockService {
     Threads threads = new Threads();
     SystemScheduler scheduler = new SystemScheduler(threads);
     try {
-      Engine engine =
-          new Engine(
-              backend,
-              url,
-              threads,
-              scheduler,
-              scheduler::stop,
-              new Usage(listeners, scheduler::now));
+      Engine engine = new Engine(backend, url, ServiceThreads.on(threads, scheduler), listeners);
       scheduler.everySecond(engine::repair);
       return engine;
     } catch (RuntimeException | Error e) {
@@ -170,7 +161,6 @@ public final class Engine implements LockService {
       line.close();
     } finally {
       stopTimer.run();
-      callbacks.close();
       threads.join(THREAD_PATIENCE);
       if (interrupted) {
         Thread.currentThread().interrupt();

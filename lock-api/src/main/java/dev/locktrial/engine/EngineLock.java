@@ -3,6 +3,7 @@ package dev.locktrial.engine;
 import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.LockInterruptedException;
+import dev.locktrial.engine.runtime.StackRoom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package dev.locktrial.engine;
 
 import dev.locktrial.LeaseLostException;
+import dev.locktrial.engine.runtime.StackRoom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

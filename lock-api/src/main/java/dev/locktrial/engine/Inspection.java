@@ -3,6 +3,7 @@ package dev.locktrial.engine;
 import dev.locktrial.LockException;
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.encoding.ServiceIds;
+import dev.locktrial.engine.runtime.SystemScheduler;
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.inspect.Finding;
 import dev.locktrial.inspect.Inspector;

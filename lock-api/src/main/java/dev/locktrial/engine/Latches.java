@@ -3,6 +3,7 @@ package dev.locktrial.engine;
 import dev.locktrial.Latch;
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.engine.runtime.StackRoom;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;

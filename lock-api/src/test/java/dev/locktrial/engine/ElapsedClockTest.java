@@ -3,13 +3,10 @@ package dev.locktrial.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Lease;
+import dev.locktrial.engine.runtime.ElapsedClock;
 import dev.locktrial.memory.MemoryBackend;
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.support.Threads;
-import dev.locktrial.url.LockUrl;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ElapsedClockTest {
@@ -35,14 +32,7 @@ class ElapsedClockTest {
             return () -> {};
           }
         };
-    try (Engine engine =
-        new Engine(
-            new MemoryBackend(),
-            new LockUrl("memory:", Map.of()),
-            new Threads(),
-            noTimers,
-            () -> {},
-            new Usage(List.of(), clock::now))) {
+    try (Engine engine = Engines.on(new MemoryBackend(), noTimers)) {
       Lease lease = engine.mutex("phone").acquire(Duration.ZERO);
       wall += 9000;
       assertThat(lease.isValid()).isTrue();

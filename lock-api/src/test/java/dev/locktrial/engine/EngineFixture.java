@@ -7,11 +7,7 @@ import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
-import dev.locktrial.support.Threads;
-import dev.locktrial.url.LockUrl;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 
@@ -22,14 +18,7 @@ abstract class EngineFixture {
 
   final FakeClock clock = new FakeClock();
   final ScriptedStore store = new ScriptedStore();
-  final Engine engine =
-      new Engine(
-          store,
-          new LockUrl("scripted:", Map.of()),
-          new Threads(),
-          clock,
-          () -> {},
-          new Usage(List.of(), clock::now));
+  final Engine engine = Engines.on(store, clock);
   final DistributedLock lock = engine.mutex("phone");
 
   @AfterEach

@@ -9,12 +9,9 @@ import dev.locktrial.LockException;
 import dev.locktrial.LockService;
 import dev.locktrial.memory.MemoryBackend;
 import dev.locktrial.spi.Scheduler;
-import dev.locktrial.support.Threads;
-import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -54,14 +51,7 @@ class ErrorTest {
   }
 
   private boolean meetsAnErrorAt(int step, Function<LockService, DistributedLock> kind) {
-    Engine engine =
-        new Engine(
-            new MemoryBackend(),
-            new LockUrl("memory:", Map.of()),
-            new Threads(),
-            new FailingClock(),
-            () -> {},
-            new Usage(List.of(), clock::now));
+    Engine engine = Engines.on(new MemoryBackend(), new FailingClock());
     try (engine) {
       DistributedLock lock = kind.apply(engine);
       List<CompletableFuture<Lease>> waits = new ArrayList<>();

@@ -35,9 +35,14 @@ final class FakeClock implements Scheduler {
   }
 
   void advance(long millis) {
+    advance(millis, () -> {});
+  }
+
+  void advance(long millis, Runnable afterEachTask) {
     long end = now + Duration.ofMillis(millis).toNanos();
     for (Task task = next(end); task != null; task = next(end)) {
       task.work.run();
+      afterEachTask.run();
     }
     now = end;
   }

@@ -10,13 +10,9 @@ import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockService;
 import dev.locktrial.memory.MemoryBackend;
-import dev.locktrial.support.Threads;
-import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.AutoClose;
@@ -27,15 +23,7 @@ class ThreadUseTest {
 
   private final FakeClock clock = new FakeClock();
 
-  @AutoClose
-  private final LockService locks =
-      new Engine(
-          new MemoryBackend(),
-          new LockUrl("memory:", Map.of()),
-          new Threads(),
-          clock,
-          () -> {},
-          new Usage(List.of(), clock::now));
+  @AutoClose private final LockService locks = Engines.on(new MemoryBackend(), clock);
 
   private final DistributedLock lock = locks.mutex("phone");
 

@@ -1,4 +1,4 @@
-package dev.locktrial.engine;
+package dev.locktrial.engine.runtime;
 
 import java.util.function.LongSupplier;
 
@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
  * is added, and a wall clock that goes back changes nothing: it can end a lease early, and never
  * extend one. Thread-safe.
  */
-final class ElapsedClock {
+public final class ElapsedClock {
   /** Above the wall clock's step on any system, and a tenth of a default lease's margin. */
   private static final long TOLERANCE = 50_000_000;
 
@@ -28,13 +28,13 @@ final class ElapsedClock {
     this(System::nanoTime, System::currentTimeMillis);
   }
 
-  ElapsedClock(LongSupplier monotonicNanos, LongSupplier wallMillis) {
+  public ElapsedClock(LongSupplier monotonicNanos, LongSupplier wallMillis) {
     this.monotonicNanos = monotonicNanos;
     this.wallMillis = wallMillis;
     this.offsets = new Offsets(measureWallLead(), 0);
   }
 
-  long now() {
+  public long now() {
     while (true) {
       long monotonic = monotonicNanos.getAsLong();
       long wallLead = wallMillis.getAsLong() * NANOS_PER_MILLI - monotonic;

@@ -1,22 +1,22 @@
-package dev.locktrial.engine;
+package dev.locktrial.engine.runtime;
 
 /**
  * Makes a caller whose stack is nearly full overflow it before the engine has changed anything. An
  * overflow in the middle of a change could damage what all callers share, such as the timer's
  * queue.
  */
-final class StackRoom {
+public final class StackRoom {
   /** Each call takes about 100 bytes, for its arguments. */
   private static final int CALLS_TO_RELEASE = 32;
 
   private StackRoom() {}
 
   /** Asks for more than a release does, so that a thread can always release where it acquired. */
-  static void requireToAcquire() {
+  public static void requireToAcquire() {
     require(3 * CALLS_TO_RELEASE);
   }
 
-  static void requireToRelease() {
+  public static void requireToRelease() {
     require(CALLS_TO_RELEASE);
   }
 

@@ -1,4 +1,4 @@
-package dev.locktrial.engine;
+package dev.locktrial.engine.runtime;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -13,13 +13,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The real clock, and one timer thread. */
-final class SystemScheduler implements Scheduler {
+public final class SystemScheduler implements Scheduler {
   private static final Logger LOG = LoggerFactory.getLogger(SystemScheduler.class);
 
   private final ElapsedClock clock = new ElapsedClock();
   private final ScheduledThreadPoolExecutor timer;
 
-  SystemScheduler(Threads threads) {
+  public SystemScheduler(Threads threads) {
     timer = new ScheduledThreadPoolExecutor(1, new ThreadPoolExecutor.DiscardPolicy());
     threads.staff(timer, "timer");
     timer.setRemoveOnCancelPolicy(true);
@@ -29,7 +29,7 @@ final class SystemScheduler implements Scheduler {
    * A task that becomes the earliest wakes the timer thread. With this one always ahead of them,
    * the renewal that each short hold schedules and cancels costs no context switch.
    */
-  void everySecond(Runnable task) {
+  public void everySecond(Runnable task) {
     timer.scheduleWithFixedDelay(() -> run(task), 1, 1, SECONDS);
   }
 
@@ -44,7 +44,7 @@ final class SystemScheduler implements Scheduler {
     return () -> scheduled.cancel(false);
   }
 
-  void stop() {
+  public void stop() {
     timer.shutdownNow();
   }
 

@@ -1,17 +1,20 @@
-package dev.locktrial.engine;
+package dev.locktrial.engine.runtime;
 
 import dev.locktrial.spi.Scheduler;
+import dev.locktrial.support.Threads;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Runs users' code on two threads, and on more while that code blocks. A fixed pool would let a few
- * slow callbacks hold up the rest, and an unbounded one would answer a burst with a crowd.
+ * slow callbacks hold up the rest, and an unbounded one would start a thread for each task of a
+ * burst.
  */
-final class CallbackPool {
-  static final int USUAL_SIZE = 2;
+final class CallbackPool implements Executor {
+  private static final int USUAL_SIZE = 2;
   private static final int LARGEST_SIZE = 1024;
   private static final long CHECK_INTERVAL = Duration.ofMillis(5).toNanos();
 
@@ -19,13 +22,14 @@ final class CallbackPool {
   private final Scheduler scheduler;
   private final AtomicBoolean watching = new AtomicBoolean();
 
-  CallbackPool(ThreadPoolExecutor pool, Scheduler scheduler) {
-    this.pool = pool;
+  CallbackPool(Threads threads, String role, Scheduler scheduler) {
+    this.pool = threads.pool(role, USUAL_SIZE);
     this.scheduler = scheduler;
     pool.setMaximumPoolSize(LARGEST_SIZE);
   }
 
-  void run(Runnable task) {
+  @Override
+  public void execute(Runnable task) {
     try {
       pool.execute(task);
     } catch (RejectedExecutionException | OutOfMemoryError closedOrOutOfThreads) {
