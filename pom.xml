@@ -24,6 +24,7 @@
     <module>lock-zookeeper</module>
     <module>lock-jdbc</module>
     <module>lock-spring</module>
+    <module>lock-cli</module>
     <module>inventory-app</module>
     <module>compare-tests</module>
     <module>locktrial-bom</module>
@@ -92,6 +93,11 @@
       <dependency>
         <groupId>dev.locktrial</groupId>
         <artifactId>lock-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.locktrial</groupId>
+        <artifactId>lock-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -210,6 +216,25 @@
               </manifestEntries>
             </archive>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <descriptors>
+              <descriptor>src/main/distribution/assembly.xml</descriptor>
+            </descriptors>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>single</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>compare-tests</artifactId>
-  <description>The trial: harness, checkers, report and the locktrial command.</description>
+  <description>The trial: harness, checkers, report and the full locktrial command.</description>
 
   <properties>
     <module.name>dev.locktrial.trial</module.name>
@@ -39,6 +39,10 @@
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>
+      <artifactId>lock-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.locktrial</groupId>
       <artifactId>lock-testkit</artifactId>
     </dependency>
     <dependency>
@@ -63,21 +67,6 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>3.3.1</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-      <version>2.23</version>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
@@ -152,26 +141,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/main/distribution/assembly.xml</descriptor>
-              </descriptors>
-              <formats>${distribution.format}</formats>
-              <finalName>${distribution.name}</finalName>
-              <outputDirectory>${distribution.folder}</outputDirectory>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <recompressZippedFiles>false</recompressZippedFiles>
-            </configuration>
-          </execution>
-        </executions>
+        <configuration>
+          <formats>${distribution.format}</formats>
+          <finalName>${distribution.name}</finalName>
+          <outputDirectory>${distribution.folder}</outputDirectory>
+          <recompressZippedFiles>false</recompressZippedFiles>
+        </configuration>
       </plugin>
       <plugin>
         <!-- Runs the tests of the packed distribution. -->
@@ -182,6 +157,7 @@
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             <distribution>${distribution.folder}/${distribution.name}.zip</distribution>
+            <smallDistribution>${project.basedir}/../lock-cli/target/locktrial-cli-${project.version}.zip</smallDistribution>
           </systemPropertyVariables>
         </configuration>
         <executions>

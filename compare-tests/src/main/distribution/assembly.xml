@@ -5,7 +5,7 @@
   <includeBaseDirectory>${distribution.nested}</includeBaseDirectory>
   <files>
     <file>
-      <source>src/main/distribution/locktrial</source>
+      <source>../lock-cli/src/main/distribution/locktrial</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>

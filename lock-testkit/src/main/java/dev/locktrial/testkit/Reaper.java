@@ -16,7 +16,8 @@ import java.util.concurrent.TimeUnit;
  */
 final class Reaper {
   static final String SCRIPT =
-      Resources.text(Reaper.class, "process-tree.sh") + Resources.text(Reaper.class, "reaper.sh");
+      Resources.text(Resources.class, "process-tree.sh")
+          + Resources.text(Reaper.class, "reaper.sh");
 
   private static final Once<Reaper> INSTANCE = new Once<>(Reaper::new);
 

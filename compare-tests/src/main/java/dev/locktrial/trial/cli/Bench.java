@@ -1,6 +1,8 @@
 package dev.locktrial.trial.cli;
 
 import dev.locktrial.LockException;
+import dev.locktrial.cli.DurationText;
+import dev.locktrial.cli.UrlOption;
 import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.bench.Benchmark;
 import dev.locktrial.trial.bench.Workload;

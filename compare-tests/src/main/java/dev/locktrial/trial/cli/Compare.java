@@ -1,5 +1,6 @@
 package dev.locktrial.trial.cli;
 
+import dev.locktrial.cli.DurationText;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.fault.KindScripts;

@@ -1,5 +1,6 @@
 package dev.locktrial.trial.cli;
 
+import dev.locktrial.cli.DurationText;
 import dev.locktrial.trial.run.Deployment;
 import java.time.Duration;
 import java.util.Optional;

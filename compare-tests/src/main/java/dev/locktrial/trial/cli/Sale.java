@@ -1,5 +1,7 @@
 package dev.locktrial.trial.cli;
 
+import dev.locktrial.cli.DurationText;
+import dev.locktrial.cli.RootCommand;
 import dev.locktrial.trial.report.FolderException;
 import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
@@ -143,7 +145,7 @@ final class Sale implements Callable<Integer> {
       }
       return ExitCode.OK;
     } catch (SaleException e) {
-      return Locktrial.complain(
+      return RootCommand.complain(
           spec.commandLine(), String.valueOf(e.getMessage()), ExitCode.SOFTWARE);
     }
   }

@@ -1,4 +1,4 @@
-/** The {@code locktrial} command. */
+/** The full {@code locktrial} command, which adds the trial, the benchmark and the sale. */
 @NullMarked
 package dev.locktrial.trial.cli;
 

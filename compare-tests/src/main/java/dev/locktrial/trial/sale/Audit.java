@@ -1,6 +1,6 @@
 package dev.locktrial.trial.sale;
 
-import dev.locktrial.trial.report.render.TextLayout;
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.trial.subject.Subjects;
 import java.time.Duration;
 import java.util.ArrayList;

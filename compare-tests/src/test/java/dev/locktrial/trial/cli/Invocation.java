@@ -10,7 +10,8 @@ record Invocation(int status, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
-        Locktrial.commandLine()
+        new Locktrial()
+            .commandLine()
             .setOut(new PrintWriter(out, true))
             .setErr(new PrintWriter(err, true))
             .execute(Arrays.stream(args).map(Object::toString).toArray(String[]::new));

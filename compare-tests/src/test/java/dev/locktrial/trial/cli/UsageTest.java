@@ -2,16 +2,22 @@ package dev.locktrial.trial.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.locktrial.Hazard;
+import dev.locktrial.cli.Doctor;
+import dev.locktrial.trial.fault.Fault;
+import dev.locktrial.trial.fault.Faults;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class UsageTest {
   @Test
   void everyCommandsHelpHasAnExampleThatParses() {
-    for (String command : Locktrial.commandLine().getSubcommands().keySet()) {
+    for (String command : new Locktrial().commandLine().getSubcommands().keySet()) {
       Invocation help = Invocation.of(command, "--help");
       Matcher example =
           Pattern.compile("Example:\\R.*locktrial (" + command + "[^)\\r\\n]*)")
@@ -19,13 +25,25 @@ class UsageTest {
 
       assertThat(example.find()).as(help.out()).isTrue();
       assertThat(
-              Locktrial.commandLine()
+              new Locktrial()
+                  .commandLine()
                   .parseArgs(example.group(1).split(" "))
                   .subcommand()
                   .commandSpec()
                   .name())
           .isEqualTo(command);
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void doctorNamesTheFaultsThatTheTrialHasForAHazard(Hazard hazard) {
+    assertThat(Doctor.faultsShowing(List.of(hazard)))
+        .isEqualTo(
+            Faults.SCRIPTED.stream()
+                .filter(fault -> fault.hazards().contains(hazard))
+                .map(Fault::name)
+                .toList());
   }
 
   @ParameterizedTest

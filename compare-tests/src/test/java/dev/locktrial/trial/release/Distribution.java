@@ -20,9 +20,15 @@ import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
-/** The packed distribution, unpacked once into a folder whose path has a space. */
-final class Distribution {
-  private static final Path HOME = unpack();
+/** A packed distribution, unpacked on first use into a folder whose path has a space. */
+enum Distribution {
+  FULL("distribution"),
+  SMALL("smallDistribution");
+
+  @SuppressWarnings("ImmutableEnumChecker") // It is set once.
+  private Path home;
+
+  final Path zip;
 
   /** How a run ended. */
   record Ended(int status, String out, String err) {}
@@ -54,42 +60,44 @@ final class Distribution {
     }
   }
 
-  private Distribution() {}
-
-  static Path home() {
-    return HOME;
+  Distribution(String property) {
+    zip = Path.of(System.getProperty(property));
   }
 
-  static Run start(Map<String, String> environment, Object... arguments) throws IOException {
+  synchronized Path home() {
+    if (home == null) {
+      home = unpack();
+    }
+    return home;
+  }
+
+  Run start(Map<String, String> environment, Object... arguments) throws IOException {
     return startThrough(List.of(), environment, arguments);
   }
 
-  static Run startThrough(
-      List<String> wrapper, Map<String, String> environment, Object... arguments)
+  Run startThrough(List<String> wrapper, Map<String, String> environment, Object... arguments)
       throws IOException {
     List<String> command = new ArrayList<>(wrapper);
-    command.add(HOME.resolve("bin/locktrial").toString());
+    command.add(home().resolve("bin/locktrial").toString());
     Stream.of(arguments).map(Object::toString).forEach(command::add);
-    ProcessBuilder builder = new ProcessBuilder(command).directory(HOME.toFile());
+    ProcessBuilder builder = new ProcessBuilder(command).directory(home().toFile());
     builder.environment().keySet().retainAll(Set.of("PATH"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.environment().putAll(environment);
     return new Run(builder.start());
   }
 
-  static Ended run(Object... arguments) throws Exception {
+  Ended run(Object... arguments) throws Exception {
     try (Run run = start(Map.of(), arguments)) {
       return run.end();
     }
   }
 
-  private static Path unpack() {
+  private Path unpack() {
     Path folder = ChildProcess.newScratchDirectory("un packed");
-    try (FileSystem zip =
-            FileSystems.newFileSystem(
-                Path.of(System.getProperty("distribution")),
-                Map.of("enablePosixFileAttributes", true));
-        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+    try (FileSystem packed =
+            FileSystems.newFileSystem(zip, Map.of("enablePosixFileAttributes", true));
+        Stream<Path> entries = Files.walk(packed.getPath("/"))) {
       for (Path entry : entries.filter(Files::isRegularFile).toList()) {
         Path file = folder.resolve(entry.subpath(1, entry.getNameCount()).toString());
         Files.createDirectories(file.getParent());

@@ -3,6 +3,7 @@ package dev.locktrial.trial.release;
 import static dev.locktrial.testkit.contract.Locks.eventually;
 import static dev.locktrial.testkit.contract.Locks.newName;
 import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.trial.release.Distribution.SMALL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +18,6 @@ import dev.locktrial.testkit.Route;
 import dev.locktrial.trial.release.Distribution.Ended;
 import dev.locktrial.trial.release.Distribution.Run;
 import java.io.IOException;
-import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ class ExecIT {
   private final String name = newName();
 
   private Run exec(String... command) throws IOException {
-    return Distribution.start(
+    return SMALL.start(
         Map.of("LOCKTRIAL_URL", URL, "out", "mine"),
         Stream.concat(Stream.of("exec", name, "--"), Stream.of(command)).toArray());
   }
@@ -75,9 +75,7 @@ class ExecIT {
 
   @Test
   void withNoSeparatorTheCommandStillGetsOptionsThatLookLikeOurs() throws Exception {
-    assertThat(
-            Distribution.run(
-                "exec", "--url", URL, name, "echo", "a", "-h", "--wait", "5m", "--", "b"))
+    assertThat(SMALL.run("exec", "--url", URL, name, "echo", "a", "-h", "--wait", "5m", "--", "b"))
         .isEqualTo(new Ended(0, "a -h --wait 5m -- b", ""));
   }
 
@@ -89,7 +87,7 @@ class ExecIT {
             "sh",
             "-c",
             "e=$(printf '\\303\\251'); exec \"$0\" exec \"caf$e\" -- sh -c 'echo \"$1\"; cat' sh \"$e\"");
-    try (Run run = Distribution.startThrough(shell, Map.of("LOCKTRIAL_URL", URL, "LC_ALL", "C"))) {
+    try (Run run = SMALL.startThrough(shell, Map.of("LOCKTRIAL_URL", URL, "LC_ALL", "C"))) {
       assertThat(run.readLine()).isEqualTo("é");
       assertThat(Inspector.of(URL).holders("café")).hasSize(1);
       assertThat(run.end().status()).isZero();
@@ -100,21 +98,20 @@ class ExecIT {
   void busyUnavailableAndAMissingCommandHaveTheirOwnStatuses() throws Exception {
     try (LockService other = LockService.connect(URL);
         Lease held = take(other, name)) {
-      assertThat(Distribution.run("exec", "--url", URL, "--wait", "0s", name, "--", "echo", "ran"))
+      assertThat(SMALL.run("exec", "--url", URL, "--wait", "0s", name, "--", "echo", "ran"))
           .returns(75, Ended::status)
           .returns("", Ended::out);
     }
     try (Route route = REDIS.openRoute()) {
       route.cut();
-      assertThat(Distribution.run("exec", "--url", route.url(), name, "--", "echo", "ran"))
+      assertThat(SMALL.run("exec", "--url", route.url(), name, "--", "echo", "ran"))
           .returns(69, Ended::status)
           .returns("", Ended::out);
     }
-    assertThat(Distribution.run("exec", "--url", URL, name, "--", "no-such-command").status())
+    assertThat(SMALL.run("exec", "--url", URL, name, "--", "no-such-command").status())
         .isEqualTo(127);
-    assertThat(Distribution.run("exec", "--url", URL, name, "--", "./LICENSE").status())
-        .isEqualTo(126);
-    assertThat(Distribution.run("exec", name, "--", "true").err()).contains("LOCKTRIAL_URL");
+    assertThat(SMALL.run("exec", "--url", URL, name, "--", "./LICENSE").status()).isEqualTo(126);
+    assertThat(SMALL.run("exec", name, "--", "true").err()).contains("LOCKTRIAL_URL");
   }
 
   @Test

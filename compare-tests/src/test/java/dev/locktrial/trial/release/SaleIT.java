@@ -1,5 +1,6 @@
 package dev.locktrial.trial.release;
 
+import static dev.locktrial.trial.release.Distribution.FULL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ class SaleIT {
 
   private JsonNode sale(String arguments) throws Exception {
     Distribution.Ended sale =
-        Distribution.run(
+        FULL.run(
             Stream.concat(Stream.of("sale", "--out=" + out), Stream.of(arguments.split(" ")))
                 .toArray());
     assertThat(sale.status()).as(sale.err()).isZero();

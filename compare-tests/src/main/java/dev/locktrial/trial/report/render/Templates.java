@@ -4,8 +4,8 @@ import com.samskivert.mustache.DefaultCollector;
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.support.Resources;
-import dev.locktrial.trial.report.result.Formats;
 import java.io.StringReader;
 import java.util.Collections;
 import java.util.Iterator;
@@ -42,7 +42,7 @@ final class Templates {
 
   private static String escapeMarkdown(String text) {
     return MARKDOWN_SYNTAX
-        .matcher(Formats.oneLine(text))
+        .matcher(TextLayout.oneLine(text))
         .replaceAll("\\\\$0")
         .replace("&", "&amp;")
         .replace("<", "&lt;")

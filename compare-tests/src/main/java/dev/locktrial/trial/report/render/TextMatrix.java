@@ -1,5 +1,6 @@
 package dev.locktrial.trial.report.render;
 
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.trial.report.result.Formats;
 import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.report.view.FaultColumn;

@@ -1,5 +1,6 @@
 package dev.locktrial.trial.report.render;
 
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.report.result.CellResult;

@@ -3,24 +3,16 @@ package dev.locktrial.trial.report.result;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers, times and foreign text as the reports write them, in any locale. */
+/** Numbers and times as the reports write them, in any locale. */
 public final class Formats {
   public static final String NOTHING = "-";
-
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
   private Formats() {}
 
   public static String number(@Nullable Long number) {
     return number == null ? NOTHING : String.format(Locale.ROOT, "%,d", number);
-  }
-
-  /** Puts a space for each control character, which could end a row or command a terminal. */
-  public static String oneLine(String text) {
-    return CONTROL.matcher(text).replaceAll(" ");
   }
 
   public static String count(long count, String noun) {

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.report.view;
 
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.trial.report.result.CellResult;
-import dev.locktrial.trial.report.result.Formats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -37,6 +37,6 @@ final class RerunCommand {
   private static String quote(String word) {
     return PLAIN.matcher(word).matches()
         ? word
-        : "'" + Formats.oneLine(word).replace("'", "'\\''") + "'";
+        : "'" + TextLayout.oneLine(word).replace("'", "'\\''") + "'";
   }
 }

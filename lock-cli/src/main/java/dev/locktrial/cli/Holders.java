@@ -1,11 +1,9 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.inspect.Inspector;
-import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.render.TextLayout;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -15,10 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "holders",
@@ -27,13 +22,9 @@ import picocli.CommandLine.Spec;
     footer = "  locktrial holders --url redis://cache:6379 backup",
     exitCodeList = {"0:The servers were read.", "2:Bad usage.", "69:They could not be read."})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Holders implements Callable<Integer> {
-  @Spec CommandSpec spec;
-
+public final class Holders implements Callable<Integer> {
   @Mixin UrlOption url;
-
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  @Mixin JsonOption output;
 
   @Parameters(arity = "0..1", paramLabel = "NAME", description = "One lock. Default: all.")
   @Nullable String name;
@@ -70,16 +61,11 @@ final class Holders implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Row> rows =
-        url
-            .use(text ->
-                name == null ? Inspector.of(text).holders() : Inspector.of(text).holders(name))
-            .stream()
-            .map(Row::of)
-            .toList();
-    PrintWriter out = spec.commandLine().getOut();
-    out.print(json ? ResultsFolder.json(new Document(1, rows)) : table(rows));
-    out.flush();
+    List<Claimant> claims =
+        url.use(
+            text -> name == null ? Inspector.of(text).holders() : Inspector.of(text).holders(name));
+    List<Row> rows = claims.stream().map(Row::of).toList();
+    output.print(new Document(1, rows), table(rows));
     return ExitCode.OK;
   }
 

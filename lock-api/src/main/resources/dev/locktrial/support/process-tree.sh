@@ -1,4 +1,4 @@
-# Functions for the scripts that end processes.
+# Shell functions that end a process and its descendants. The test kit and 'locktrial exec' use them.
 
 children() {
   if [ -d /proc/self ]; then

@@ -1,23 +1,19 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.locktrial.Hazard;
+import dev.locktrial.cli.text.TextLayout;
 import dev.locktrial.inspect.Finding;
 import dev.locktrial.inspect.Inspector;
-import dev.locktrial.trial.fault.Fault;
-import dev.locktrial.trial.fault.Faults;
-import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.report.render.TextLayout;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "doctor",
@@ -32,13 +28,25 @@ import picocli.CommandLine.Spec;
       "69:No server could be read."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Doctor implements Callable<Integer> {
-  @Spec CommandSpec spec;
+public final class Doctor implements Callable<Integer> {
+  /** A copy of the trial's list, which the small distribution lacks. A test compares the two. */
+  private static final List<Map.Entry<String, Hazard>> FAULTS =
+      List.of(
+          Map.entry("holder-crash", Hazard.HOLDER_CRASH),
+          Map.entry("holder-pause", Hazard.HOLDER_PAUSE),
+          Map.entry("holder-partition", Hazard.PARTITION),
+          Map.entry("failover", Hazard.FAILOVER),
+          Map.entry("lagging-failover", Hazard.FAILOVER),
+          Map.entry("reply-lost", Hazard.LOST_REPLY),
+          Map.entry("server-restart", Hazard.RESTART),
+          Map.entry("split-brain", Hazard.FAILOVER),
+          Map.entry("split-brain", Hazard.SPLIT_BRAIN),
+          Map.entry("clock-jump", Hazard.CLOCK_JUMP),
+          Map.entry("server-replaced", Hazard.REPLACEMENT),
+          Map.entry("restore", Hazard.RESTORE));
 
   @Mixin UrlOption url;
-
-  @Option(names = "--json", description = "Print JSON.")
-  boolean json;
+  @Mixin JsonOption output;
 
   /** A finding, with the trial's faults that show it. */
   private record Row(
@@ -49,18 +57,13 @@ final class Doctor implements Callable<Integer> {
       String remedy,
       List<String> faults) {
     static Row of(Finding finding) {
-      List<String> faults =
-          Faults.SCRIPTED.stream()
-              .filter(fault -> !Collections.disjoint(fault.hazards(), finding.hazards()))
-              .map(Fault::name)
-              .toList();
       return new Row(
           finding.level().name().toLowerCase(Locale.ROOT),
           finding.check(),
           finding.server(),
           finding.detail(),
           finding.remedy(),
-          faults);
+          faultsShowing(finding.hazards()));
     }
 
     String text() {
@@ -83,17 +86,22 @@ final class Doctor implements Callable<Integer> {
     List<Finding> findings = url.use(text -> Inspector.of(text).diagnose());
     List<Row> rows = findings.stream().map(Row::of).toList();
     long unsafe = count(findings, Finding.Level.UNSAFE);
-    PrintWriter out = spec.commandLine().getOut();
-    if (json) {
-      out.print(ResultsFolder.json(new Document(1, unsafe > 0, rows)));
-    } else {
-      rows.forEach(row -> out.print(row.text()));
-      out.printf(
-          "%n%d unsafe, %d unknown. No setting stops a paused holder from writing: guard your data with its token.%n",
-          unsafe, count(findings, Finding.Level.UNKNOWN));
-    }
-    out.flush();
+    String summary =
+        "%n%d unsafe, %d unknown. No setting stops a paused holder from writing: guard your data with its token.%n"
+            .formatted(unsafe, count(findings, Finding.Level.UNKNOWN));
+    output.print(
+        new Document(1, unsafe > 0, rows),
+        rows.stream().map(Row::text).collect(joining("", "", summary)));
     return unsafe > 0 ? ExitCode.SOFTWARE : ExitCode.OK;
+  }
+
+  /** The names of the trial's faults that bring about any of these hazards. */
+  public static List<String> faultsShowing(List<Hazard> hazards) {
+    return FAULTS.stream()
+        .filter(fault -> hazards.contains(fault.getValue()))
+        .map(Map.Entry::getKey)
+        .distinct()
+        .toList();
   }
 
   private static long count(List<Finding> findings, Finding.Level level) {

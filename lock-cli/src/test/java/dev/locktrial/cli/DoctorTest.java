@@ -1,4 +1,4 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import static dev.locktrial.testkit.contract.Locks.eventually;
 import static dev.locktrial.testkit.contract.Locks.with;

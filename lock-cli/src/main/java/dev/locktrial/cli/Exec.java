@@ -1,9 +1,9 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import dev.locktrial.LeaseLostException;
 import dev.locktrial.LockService;
 import dev.locktrial.LockTimeoutException;
-import dev.locktrial.trial.exec.LockedCommand;
+import dev.locktrial.cli.exec.LockedCommand;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ import picocli.CommandLine.Spec;
       "127:There is no such command."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Exec implements Callable<Integer> {
+public final class Exec implements Callable<Integer> {
   private static final int BUSY = 75;
   private static final int LOST = 76;
 
@@ -119,7 +119,7 @@ final class Exec implements Callable<Integer> {
       locked
           .survivor()
           .ifPresent(pid ->
-              Locktrial.complain(
+              RootCommand.complain(
                   spec.commandLine(),
                   "Process " + pid + " could not be ended, and runs on without the lock",
                   LOST));
@@ -130,6 +130,6 @@ final class Exec implements Callable<Integer> {
   }
 
   private int fail(Exception e, int status) {
-    return Locktrial.complain(spec.commandLine(), String.valueOf(e.getMessage()), status);
+    return RootCommand.complain(spec.commandLine(), String.valueOf(e.getMessage()), status);
   }
 }

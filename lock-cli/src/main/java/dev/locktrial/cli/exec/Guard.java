@@ -1,10 +1,9 @@
-package dev.locktrial.trial.exec;
+package dev.locktrial.cli.exec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.locktrial.encoding.ServiceIds;
 import dev.locktrial.support.Resources;
-import dev.locktrial.testkit.ChildProcess;
 import java.io.IOException;
 
 /**
@@ -17,7 +16,7 @@ final class Guard implements AutoCloseable {
 
   Guard() throws IOException {
     String script =
-        Resources.text(ChildProcess.class, "process-tree.sh")
+        Resources.text(Resources.class, "process-tree.sh")
             + Resources.text(Guard.class, "guard.sh");
     shell =
         new ProcessBuilder("/bin/sh", "-c", script, "locktrial-guard", mark)

@@ -1,34 +1,29 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a positive duration such as {@code 90s} or {@code 10m}. */
-class DurationText implements ITypeConverter<Duration> {
-  private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,5})([a-z]+)");
-  private static final Map<String, ChronoUnit> UNITS =
-      Map.of(
-          "ms",
-          ChronoUnit.MILLIS,
-          "s",
-          ChronoUnit.SECONDS,
-          "m",
-          ChronoUnit.MINUTES,
-          "h",
-          ChronoUnit.HOURS);
+public class DurationText implements ITypeConverter<Duration> {
+  private static final Pattern FORM = Pattern.compile("([1-9][0-9]{0,5})(ms|s|m|h)");
 
   @Override
   public Duration convert(String text) {
     Matcher form = FORM.matcher(text);
-    ChronoUnit unit = form.matches() ? UNITS.get(form.group(2)) : null;
-    if (unit == null) {
+    if (!form.matches()) {
       throw new TypeConversionException("'" + text + "' is not a duration such as 5ms, 90s or 10m");
     }
+    ChronoUnit unit =
+        switch (form.group(2)) {
+          case "ms" -> ChronoUnit.MILLIS;
+          case "s" -> ChronoUnit.SECONDS;
+          case "m" -> ChronoUnit.MINUTES;
+          default -> ChronoUnit.HOURS;
+        };
     return Duration.of(Long.parseLong(form.group(1)), unit);
   }
 

@@ -1,4 +1,4 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Spec;
     footer = "  source <(locktrial completion)",
     exitCodeList = {"0:It was printed.", "2:Bad usage."})
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Completion implements Runnable {
+public final class Completion implements Runnable {
   @Spec CommandSpec spec;
 
   @Override

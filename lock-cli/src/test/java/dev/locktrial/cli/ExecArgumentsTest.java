@@ -1,4 +1,4 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,7 +26,7 @@ class ExecArgumentsTest {
   })
   void everythingAfterTheNameBelongsToTheCommand(String arguments, String name, String command) {
     ParseResult parsed =
-        Locktrial.commandLine().parseArgs(("exec --wait 1s " + arguments).split(" ")).subcommand();
+        new Main().commandLine().parseArgs(("exec --wait 1s " + arguments).split(" ")).subcommand();
     Exec exec = (Exec) parsed.commandSpec().userObject();
 
     assertThat(exec.name).isEqualTo(name);

@@ -1,4 +1,4 @@
-package dev.locktrial.trial.exec;
+package dev.locktrial.cli.exec;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 

@@ -1,4 +1,4 @@
-package dev.locktrial.trial.cli;
+package dev.locktrial.cli;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +9,8 @@ import picocli.CommandLine.Spec;
 
 /** The option of the commands that work on a user's own servers. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class UrlOption {
-  static final String VARIABLE = "LOCKTRIAL_URL";
+public final class UrlOption {
+  public static final String VARIABLE = "LOCKTRIAL_URL";
 
   interface Use<T> {
     T of(String url) throws IOException;
@@ -26,7 +26,7 @@ final class UrlOption {
           "The lock URL, as the application has it. Default: LOCKTRIAL_URL, which keeps a password off the command line.")
   @Nullable String url;
 
-  /** Turns the library's refusal of the URL, or of a name, into one of usage. */
+  /** Applies a function to the URL. If the library refuses the URL or a name, that is bad usage. */
   <T> T use(Use<T> use) throws IOException {
     try {
       return use.of(url == null ? fromEnvironment(spec) : url);
@@ -35,7 +35,7 @@ final class UrlOption {
     }
   }
 
-  static String fromEnvironment(CommandSpec spec) {
+  public static String fromEnvironment(CommandSpec spec) {
     String url = System.getenv().getOrDefault(VARIABLE, "");
     if (url.isBlank()) {
       throw new ParameterException(spec.commandLine(), "Give --url URL, or set " + VARIABLE);

@@ -1,4 +1,4 @@
-package dev.locktrial.trial.exec;
+package dev.locktrial.cli.exec;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
