@@ -65,7 +65,17 @@
       <artifactId>zookeeper</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <!-- The ZooKeeper server needs these two, and leaves them to be provided. -->
+    <!-- The ZooKeeper server needs these four, and leaves them to be provided. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
