@@ -26,6 +26,7 @@
     <module>lock-spring</module>
     <module>lock-cli</module>
     <module>inventory-app</module>
+    <module>trial-stores</module>
     <module>compare-tests</module>
     <module>locktrial-bom</module>
   </modules>
@@ -98,6 +99,11 @@
       <dependency>
         <groupId>dev.locktrial</groupId>
         <artifactId>lock-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.locktrial</groupId>
+        <artifactId>trial-stores</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

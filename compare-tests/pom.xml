@@ -47,21 +47,7 @@
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>
-      <artifactId>inventory-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.redisson</groupId>
-      <artifactId>redisson</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.integration</groupId>
-      <artifactId>spring-integration-redis</artifactId>
-      <version>7.2.1</version>
-    </dependency>
-    <dependency>
-      <groupId>io.lettuce</groupId>
-      <artifactId>lettuce-core</artifactId>
-      <version>7.9.0.RELEASE</version>
+      <artifactId>trial-stores</artifactId>
     </dependency>
     <dependency>
       <groupId>org.hdrhistogram</groupId>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>inventory-core</artifactId>
-  <description>Stock and purchase logic, and locks other than Locktrial's. It needs no Spring context.</description>
+  <description>Stock and purchase logic. It needs no Spring context.</description>
 
   <properties>
     <module.name>dev.locktrial.inventory</module.name>
@@ -23,18 +23,6 @@
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-jdbc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.redisson</groupId>
-      <artifactId>redisson</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.curator</groupId>
-      <artifactId>curator-recipes</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.integration</groupId>
-      <artifactId>spring-integration-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>

@@ -37,16 +37,26 @@
   <dependencies>
     <dependency>
       <groupId>dev.locktrial</groupId>
-      <artifactId>inventory-core</artifactId>
+      <artifactId>trial-stores</artifactId>
+      <!-- The shop only opens a plug-in's locks. It starts no servers and runs no benchmark. -->
+      <exclusions>
+        <exclusion>
+          <groupId>dev.locktrial</groupId>
+          <artifactId>lock-testkit</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework.integration</groupId>
+          <artifactId>spring-integration-redis</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-spring</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.locktrial</groupId>
-      <artifactId>lock-zookeeper</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,5 +1,6 @@
 package dev.locktrial.trial;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -127,13 +128,36 @@ class ModuleRulesTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "..trial.stage..",
+            "..trial.driver..",
             "..trial.subject..",
             "..trial.fault..",
             "..trial.run..",
             "..trial.worker..",
             "..trial.report..",
             "..testkit..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theTrialTheBenchmarkAndTheSaleDoNotUseEachOther() {
+    slices()
+        .matching("dev.locktrial.trial.(bench|sale|run|fault|driver|worker)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(
+            resideInAnyPackage("..run..", "..fault..", "..driver.."),
+            resideInAnyPackage("..fault..", "..driver..", "..worker.."))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyServiceLoaderKnowsThePlugIns() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..trial.store..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..trial.store..")
         .check(PRODUCT);
   }
 

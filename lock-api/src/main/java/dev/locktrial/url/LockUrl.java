@@ -71,6 +71,11 @@ public final class LockUrl {
     options.putAll(overrides);
   }
 
+  /** Appends {@code name=value} pairs, joined by {@code &}, to a URL that may already have some. */
+  public static String withOptions(String url, String options) {
+    return url + (url.contains("?") ? "&" : "?") + options;
+  }
+
   /** The scheme in lower case, with any prefix: {@code redisson:redis-sentinel}. */
   public String scheme() {
     return scheme;

@@ -1,5 +1,7 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.trial.contender.Role;
+import dev.locktrial.trial.contender.Workload;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

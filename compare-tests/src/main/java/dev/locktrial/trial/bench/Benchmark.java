@@ -1,8 +1,15 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.LockException;
+import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.trial.contender.BenchStore;
+import dev.locktrial.trial.contender.BenchTarget;
+import dev.locktrial.trial.contender.Contender;
+import dev.locktrial.trial.contender.Workload;
+import dev.locktrial.trial.subject.Catalogue;
 import dev.locktrial.trial.subject.TrialKind;
+import dev.locktrial.trial.support.Closer;
 import dev.locktrial.url.Address;
 import dev.locktrial.url.LockUrl;
 import java.io.IOException;
@@ -12,6 +19,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -19,22 +27,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One run of the benchmark. Closing it removes what it stored and stops what it started. */
 public final class Benchmark implements AutoCloseable {
-  private static final List<StoreKind> KINDS =
-      List.of(
-          new RedisKind(),
-          new RedlockKind(),
-          new ZooKeeperKind(),
-          new PostgresKind(),
-          new InProcessKind());
 
   /**
    * What to time.
    *
    * @param urls the user's own servers; if there are none, the run starts one of each kind
-   * @param heat how long each repeat is timed; the warm-up lasts twice that
+   * @param duration how long each repeat is timed; the warm-up lasts twice that
    * @param roundTrip network delay to add
    */
   public record Plan(
@@ -43,10 +45,10 @@ public final class Benchmark implements AutoCloseable {
       List<String> contenders,
       List<Workload> workloads,
       int repeats,
-      Duration heat,
+      Duration duration,
       Duration roundTrip) {}
 
-  private record Field(Arena arena, List<Contender> contenders) {}
+  private record ReadyStore(ProxiedTarget proxied, List<Contender> contenders) {}
 
   private final Plan plan;
   private final Consumer<String> progress;
@@ -61,29 +63,29 @@ public final class Benchmark implements AutoCloseable {
 
   /** Every contender's name. One with a slash is a backend through another interface. */
   public static List<String> contenderNames() {
-    return KINDS.stream().flatMap(kind -> kind.contenders().stream()).map(Contender::name).toList();
+    return stores().stream().flatMap(Benchmark::contendersOf).map(Contender::name).toList();
   }
 
   /** Throws {@link IllegalArgumentException} unless the benchmark can use the URL. */
   public static void check(String url) {
     LockUrl parsed = new LockUrl(url, Map.of());
-    kindOf(parsed).check(parsed);
+    storeOf(parsed).check(parsed);
   }
 
   public BenchResults run() throws Exception {
-    List<Field> fields = fields();
+    List<ReadyStore> stores = connect();
     Address counter = closer.add(Clusters.redis()).primary().address();
     List<Score> scores = new ArrayList<>();
     for (Workload workload : plan.workloads) {
-      List<Entry> entries = new ArrayList<>();
-      for (Field field : fields) {
-        field.contenders.stream()
+      List<Measurement> measurements = new ArrayList<>();
+      for (ReadyStore store : stores) {
+        store.contenders.stream()
             .filter(contender -> contender.suits().test(workload))
-            .forEach(
-                contender -> entries.add(new Entry(workload, contender, field.arena, counter)));
+            .forEach(contender ->
+                measurements.add(new Measurement(workload, contender, store.proxied, counter)));
       }
-      race(workload, entries);
-      entries.forEach(entry -> scores.add(entry.score()));
+      measure(workload, measurements);
+      measurements.forEach(measurement -> scores.add(measurement.score()));
     }
     return new BenchResults(BenchResults.FORMAT, method(), plan.workloads, scores);
   }
@@ -93,48 +95,48 @@ public final class Benchmark implements AutoCloseable {
     closer.close();
   }
 
-  /** Contenders take turns, in an order that reverses, so that drift in the machine hits all. */
-  private void race(Workload workload, List<Entry> entries) throws InterruptedException {
-    progress.accept("%s: warming up %d contenders".formatted(workload.name(), entries.size()));
-    for (Entry entry : entries) {
-      entry.warmUp(plan.heat.multipliedBy(2));
-      entry.countRoundTrips();
+  /**
+   * Contenders take turns, in an order that reverses with each repeat, so that a machine which
+   * slows down over time affects all alike.
+   */
+  private void measure(Workload workload, List<Measurement> measurements)
+      throws InterruptedException {
+    progress.accept("%s: warming up %d contenders".formatted(workload.name(), measurements.size()));
+    for (Measurement measurement : measurements) {
+      measurement.warmUp(plan.duration.multipliedBy(2));
+      measurement.countRoundTrips();
     }
-    List<Entry> order = new ArrayList<>(entries);
+    List<Measurement> order = new ArrayList<>(measurements);
     for (int repeat = 1; repeat <= plan.repeats; repeat++) {
       progress.accept("%s: repeat %d of %d".formatted(workload.name(), repeat, plan.repeats));
-      for (Entry entry : order) {
-        entry.time(plan.heat);
+      for (Measurement measurement : order) {
+        measurement.time(plan.duration);
       }
       Collections.reverse(order);
     }
   }
 
-  private List<Field> fields() throws Exception {
-    List<Callable<Field>> fields = new ArrayList<>();
+  private List<ReadyStore> connect() throws Exception {
+    List<Callable<ReadyStore>> tasks = new ArrayList<>();
     for (String text : plan.urls) {
       LockUrl url = new LockUrl(text, Map.of());
-      fields.add(() -> field(kindOf(url), url.toString(), url));
+      tasks.add(() -> prepare(storeOf(url), url.toString(), url));
     }
-    for (StoreKind kind : KINDS) {
-      if ((plan.urls.isEmpty() || kind.schemes().isEmpty()) && !chosen(kind).isEmpty()) {
-        LockUrl url = new LockUrl(kind.start(closer), Map.of());
-        fields.add(() -> field(kind, kind.name(), url));
+    for (BenchStore store : stores()) {
+      if ((plan.urls.isEmpty() || store.schemes().isEmpty()) && !chosen(store).isEmpty()) {
+        String url = store.startForBenchmark().map(closer::add).map(Cluster::url).orElse("memory:");
+        tasks.add(() -> prepare(store, store.name(), new LockUrl(url, Map.of())));
       }
     }
     progress.accept("Connecting. A store that is new to Locktrial sits out for 10 s first.");
-    return sideBySide(fields);
-  }
-
-  /** The first connection to each store waits for its sit-out, so all of them wait together. */
-  private static List<Field> sideBySide(List<Callable<Field>> tasks) throws Exception {
+    // The first connection to each store waits for its sit-out, so all connect at once.
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
-      List<Field> fields = new ArrayList<>();
-      for (Future<Field> field : threads.invokeAll(tasks)) {
-        fields.add(field.get());
+      List<ReadyStore> ready = new ArrayList<>();
+      for (Future<ReadyStore> store : threads.invokeAll(tasks)) {
+        ready.add(store.get());
       }
-      return fields;
+      return ready;
     } catch (ExecutionException e) {
       throw e.getCause() instanceof Exception cause ? cause : e;
     } finally {
@@ -142,24 +144,27 @@ public final class Benchmark implements AutoCloseable {
     }
   }
 
-  private Field field(StoreKind kind, String label, LockUrl url) throws Exception {
-    Venue venue = new Venue(kind, url, prefix, plan.kind);
-    Arena arena = new Arena(label, venue, plan.roundTrip, closer);
+  private ReadyStore prepare(BenchStore store, String label, LockUrl url) throws Exception {
+    BenchTarget target = new BenchTarget(url, prefix, plan.kind);
+    ProxiedTarget proxied = new ProxiedTarget(store, label, target, plan.roundTrip, closer);
     // Added first, because Ctrl-C may come during the sit-out, when the store already has our data.
-    AutoCloseable cleanUp = closer.add(() -> kind.cleanUp(venue));
+    AutoCloseable cleanUp = closer.add(() -> store.cleanUp(target));
     try {
-      // The first contender is Locktrial's, which names what is wrong with a server or a password.
-      kind.contenders().get(0).opener().open(venue).connections().close();
+      // Locktrial connects before any peer, because it says what is wrong with a server or
+      // password.
+      if (!store.backends().isEmpty()) {
+        store.backends().getFirst().service().apply(target).build().close();
+      }
     } catch (LockException refused) {
       closer.remove(cleanUp);
       throw refused;
     }
-    kind.prepare(venue);
-    return new Field(arena, chosen(kind));
+    store.prepare(target);
+    return new ReadyStore(proxied, chosen(store));
   }
 
-  private List<Contender> chosen(StoreKind kind) {
-    return kind.contenders().stream()
+  private List<Contender> chosen(BenchStore store) {
+    return contendersOf(store)
         .filter(one -> plan.contenders.contains(one.name()) && one.kinds().contains(plan.kind))
         .toList();
   }
@@ -173,27 +178,37 @@ public final class Benchmark implements AutoCloseable {
             System.getProperty("os.arch"),
             System.getProperty("java.version"),
             plan.repeats,
-            plan.heat.toMillis(),
+            plan.duration.toMillis(),
             plan.roundTrip.isZero()
                 ? ""
                 : ", with %s ms added to each round trip"
                     .formatted(plan.roundTrip.toNanos() / 1e6));
   }
 
-  private static StoreKind kindOf(LockUrl url) {
-    return KINDS.stream()
-        .filter(kind -> kind.schemes().contains(url.scheme()))
-        .findFirst()
-        .orElseThrow(() ->
-            new IllegalArgumentException(
-                "Unknown URL scheme '%s'; the schemes are %s"
-                    .formatted(
-                        url.scheme(),
-                        String.join(
-                            ", ",
-                            KINDS.stream()
-                                .flatMap(kind -> kind.schemes().stream())
-                                .sorted()
-                                .toList()))));
+  /** The plug-ins that can be timed, and then the in-process lock. */
+  private static List<BenchStore> stores() {
+    Stream<BenchStore> plugins =
+        Catalogue.load().plugins().stream()
+            .filter(BenchStore.class::isInstance)
+            .map(BenchStore.class::cast);
+    return Stream.concat(plugins, Stream.of(new InProcessStore())).toList();
+  }
+
+  private static Stream<Contender> contendersOf(BenchStore store) {
+    return Stream.concat(
+        store.backends().stream().flatMap(BackendContenders::everyInterface),
+        store.peers().stream());
+  }
+
+  private static BenchStore storeOf(LockUrl url) {
+    Map<String, BenchStore> byScheme = new TreeMap<>();
+    stores().forEach(store -> store.schemes().forEach(name -> byScheme.putIfAbsent(name, store)));
+    BenchStore store = byScheme.get(url.scheme());
+    if (store == null) {
+      throw new IllegalArgumentException(
+          "Unknown URL scheme '%s'; the schemes are %s"
+              .formatted(url.scheme(), String.join(", ", byScheme.keySet())));
+    }
+    return store;
   }
 }

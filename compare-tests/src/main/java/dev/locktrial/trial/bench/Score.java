@@ -1,5 +1,6 @@
 package dev.locktrial.trial.bench;
 
+import dev.locktrial.trial.contender.Role;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +31,19 @@ public record Score(
       Spread fairness,
       @Nullable Double roundTripsPerCycle,
       long lostUpdates) {
-    static Figures of(List<Heat.Sample> timed, @Nullable Double roundTrips, long lostUpdates) {
+    static Figures of(List<TimedRun.Sample> timed, @Nullable Double roundTrips, long lostUpdates) {
       return new Figures(
-          spread(timed, Heat.Sample::cyclesPerSecond),
+          spread(timed, TimedRun.Sample::cyclesPerSecond),
           spread(timed, sample -> sample.waits().getValueAtPercentile(50) / 1000.0),
           spread(timed, sample -> sample.waits().getValueAtPercentile(99) / 1000.0),
           spread(timed, sample -> sample.waits().getMaxValue() / 1000.0),
-          spread(timed, Heat.Sample::fairness),
+          spread(timed, TimedRun.Sample::fairness),
           roundTrips,
           lostUpdates);
     }
 
-    private static Spread spread(List<Heat.Sample> samples, ToDoubleFunction<Heat.Sample> figure) {
+    private static Spread spread(
+        List<TimedRun.Sample> samples, ToDoubleFunction<TimedRun.Sample> figure) {
       return Spread.of(samples.stream().mapToDouble(figure));
     }
   }

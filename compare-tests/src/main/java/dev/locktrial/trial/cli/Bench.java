@@ -5,14 +5,13 @@ import dev.locktrial.cli.DurationText;
 import dev.locktrial.cli.UrlOption;
 import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.bench.Benchmark;
-import dev.locktrial.trial.bench.Workload;
+import dev.locktrial.trial.contender.Workload;
 import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.render.TextReport;
 import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,21 +92,16 @@ final class Bench implements Callable<Integer> {
       description = "Add network delay, such as 1ms, to each round trip to the lock's servers.")
   Duration rtt = Duration.ZERO;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      defaultValue = "locktrial-results",
-      description = "Where the results go, beside any comparison. Default: ${DEFAULT-VALUE}.")
-  Path out;
+  @Mixin OutOption out;
 
   @Override
   public Integer call() throws Exception {
     binaries.apply();
     PrintWriter err = spec.commandLine().getErr();
-    ResultsFolder folder = new ResultsFolder(out);
+    ResultsFolder folder = new ResultsFolder(out.folder);
     BenchResults results;
     try (Benchmark benchmark = new Benchmark(plan(), err::println);
-        FolderLock claim = FolderLock.replacing(out)) {
+        FolderLock claim = FolderLock.replacing(out.folder)) {
       Thread onInterrupt = new Thread(() -> cleanUp(benchmark, err));
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {

@@ -10,13 +10,12 @@ import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.run.Cell;
 import dev.locktrial.trial.run.Trial;
+import dev.locktrial.trial.subject.Catalogue;
 import dev.locktrial.trial.subject.OwnLocks;
 import dev.locktrial.trial.subject.Subject;
-import dev.locktrial.trial.subject.Subjects;
 import dev.locktrial.trial.subject.TrialKind;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -50,7 +49,7 @@ final class Compare implements Callable<Integer> {
       paramLabel = "NAME",
       completionCandidates = SubjectNames.class,
       description =
-          "Any of: ${COMPLETION-CANDIDATES}, or the name of your own class. Default: the six backends, none, stock-redisson and stock-curator.")
+          "Any of: ${COMPLETION-CANDIDATES}, or the name of your own class. Default: the backends, none, stock-redisson and stock-curator.")
   @Nullable List<String> subjects;
 
   @Option(
@@ -64,13 +63,13 @@ final class Compare implements Callable<Integer> {
   @Option(
       names = "--full",
       description =
-          "Default to every subject and every scripted fault. With --kind, to the six backends; a semaphore or latch then needs --faults.")
+          "Default to every subject and every scripted fault. With --kind, to the backends; a semaphore or latch then needs --faults.")
   boolean full;
 
   @Option(
       names = "--classpath",
       paramLabel = "PATH",
-      description = "Your own lock's jars and folders, as for java -cp.")
+      description = "The jars and folders of your own lock or plug-in, as for java -cp.")
   @Nullable String classPath;
 
   @Mixin KindOption kind;
@@ -95,29 +94,36 @@ final class Compare implements Callable<Integer> {
       names = "--parallel",
       paramLabel = "N",
       description = "How many cells run at once. Default: ${DEFAULT-VALUE}.")
-  int parallel = Trial.defaultLanes();
+  int parallel = Trial.defaultParallelism();
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      defaultValue = "locktrial-results",
-      description = "Where the results go. Default: ${DEFAULT-VALUE}.")
-  Path out;
+  @Mixin OutOption out;
 
   @Override
   public Integer call() throws FolderException, IOException, InterruptedException {
     binaries.apply();
-    List<Cell> cells = cells();
+    Catalogue catalogue;
+    List<Cell> cells;
+    try {
+      catalogue = Catalogue.load(classPath == null ? List.of() : OwnLocks.classPath(classPath));
+      cells =
+          Cell.matrix(
+              chosenSubjects(catalogue),
+              chosenFaults(),
+              kind.chosen(spec),
+              deployment.deployment());
+    } catch (IllegalArgumentException e) {
+      throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
+    }
     if (parallel < 1) {
       throw misuse("--parallel must be at least 1");
     }
     PrintWriter err = spec.commandLine().getErr();
-    ResultsFolder folder = new ResultsFolder(out);
-    Trial trial = new Trial(cells, folder, seed, err::println);
+    ResultsFolder folder = new ResultsFolder(out.folder);
+    Trial trial = new Trial(catalogue, cells, folder, seed, err::println);
     Thread onInterrupt =
-        new Thread(
-            () -> err.printf("Interrupted. %s keeps %d finished cells.%n", out, trial.abandon()));
-    try (FolderLock claim = FolderLock.take(out)) {
+        new Thread(() ->
+            err.printf("Interrupted. %s keeps %d finished cells.%n", out.folder, trial.abandon()));
+    try (FolderLock claim = FolderLock.take(out.folder)) {
       err.printf("Cells: %d, up to %d at once. Seed: %d.%n", cells.size(), parallel, seed);
       Runtime.getRuntime().addShutdownHook(onInterrupt);
       try {
@@ -137,35 +143,23 @@ final class Compare implements Callable<Integer> {
     }
   }
 
-  private List<Cell> cells() {
-    try {
-      return Cell.matrix(
-          chosenSubjects(), chosenFaults(), kind.chosen(spec), deployment.deployment());
-    } catch (IllegalArgumentException e) {
-      throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
+  private List<Subject> chosenSubjects(Catalogue catalogue) {
+    List<Subject> chosen;
+    if (subjects != null) {
+      // A lone comma gives no names, and is refused as an empty name is.
+      List<String> names = subjects.isEmpty() ? List.of("") : subjects;
+      chosen = names.stream().map(String::strip).distinct().map(catalogue::subject).toList();
+    } else if (kind.chosen(spec) != TrialKind.MUTEX) {
+      chosen = catalogue.backends();
+    } else {
+      chosen = full ? catalogue.subjects() : catalogue.usual();
     }
-  }
-
-  private List<Subject> chosenSubjects() {
-    List<Path> entries = classPath == null ? List.of() : OwnLocks.classPath(classPath);
-    List<Subject> known = new ArrayList<>(Subjects.all());
-    // A class in the unnamed package has no dot, but no subject of ours has a capital.
-    List<Subject> own =
-        Objects.requireNonNullElse(subjects, List.<String>of()).stream()
-            .map(String::strip)
-            .filter(name -> name.contains(".") || (classPath != null && name.matches("[A-Z].*")))
-            .map(name -> OwnLocks.subject(name, entries))
-            .toList();
-    if (classPath != null && own.isEmpty()) {
-      throw misuse("--classpath needs the name of your lock's class in --subjects");
+    if (classPath != null && chosen.stream().map(catalogue::classPathOf).allMatch(List::isEmpty)) {
+      throw misuse("--classpath needs the name of your lock's class or subject in --subjects");
     }
-    if (subjects == null) {
-      return kind.chosen(spec) != TrialKind.MUTEX
-          ? Subjects.backends()
-          : full ? known : Subjects.usual();
-    }
-    known.addAll(own);
-    return Choices.choose(spec, "subject", subjects, known, Subject::name);
+    // This throws if no plug-in starts the servers, which would otherwise fail in every cell.
+    chosen.forEach(subject -> catalogue.pluginOf(subject.servers()));
+    return chosen;
   }
 
   private List<Fault> chosenFaults() {
@@ -196,7 +190,7 @@ final class Compare implements Callable<Integer> {
   static final class SubjectNames implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
-      return Subjects.all().stream().map(Subject::name).iterator();
+      return Catalogue.load().subjects().stream().map(Subject::name).iterator();
     }
   }
 

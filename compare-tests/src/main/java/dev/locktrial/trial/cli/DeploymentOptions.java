@@ -1,7 +1,7 @@
 package dev.locktrial.trial.cli;
 
 import dev.locktrial.cli.DurationText;
-import dev.locktrial.trial.run.Deployment;
+import dev.locktrial.trial.subject.Deployment;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

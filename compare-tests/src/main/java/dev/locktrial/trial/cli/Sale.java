@@ -10,13 +10,12 @@ import dev.locktrial.trial.sale.FlashSale;
 import dev.locktrial.trial.sale.SaleException;
 import dev.locktrial.trial.sale.SaleFault;
 import dev.locktrial.trial.sale.SalePlan;
-import dev.locktrial.trial.sale.Stack;
+import dev.locktrial.trial.sale.SaleProcesses;
+import dev.locktrial.trial.subject.Catalogue;
 import dev.locktrial.trial.subject.Servers;
 import dev.locktrial.trial.subject.Subject;
-import dev.locktrial.trial.subject.Subjects;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -36,7 +35,7 @@ import picocli.CommandLine.Spec;
     footer = "  locktrial sale --lock redis --stock 5000 --rounds 60 --fault holder-pause",
     exitCodeList = {
       "0:The sale ran, whatever it found.",
-      "1:The stack did not start, or the fault missed.",
+      "1:The processes did not start, or the fault missed.",
       "2:Bad usage."
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -114,33 +113,29 @@ final class Sale implements Callable<Integer> {
 
   @Option(
       names = "--keep-running",
-      description = "Restock afterwards, and leave the stack up until Ctrl-C.")
+      description = "Restock afterwards, and leave everything running until Ctrl-C.")
   boolean keepRunning;
 
   @Mixin BinaryOptions binaries;
 
-  @Option(
-      names = "--out",
-      paramLabel = "DIR",
-      defaultValue = "locktrial-results",
-      description = "Where sale.json and the logs go. Default: ${DEFAULT-VALUE}.")
-  Path out;
+  @Mixin OutOption out;
 
   @Override
   public Integer call() throws FolderException, IOException, InterruptedException {
     SalePlan plan = plan();
     binaries.apply();
     PrintWriter printer = spec.commandLine().getOut();
-    try (FolderLock claim = FolderLock.replacing(out, Audit.FILE, Stack.FOLDER);
-        Stack stack = Stack.start(plan, out, spec.commandLine().getErr()::println)) {
-      Audit audit = FlashSale.run(plan, stack, spec.commandLine().getErr()::println);
-      new ResultsFolder(out).replace(Audit.FILE, ResultsFolder.json(audit));
-      printer.println(audit.text() + "Saved: " + out.resolve(Audit.FILE));
+    try (FolderLock claim = FolderLock.replacing(out.folder, Audit.FILE, SaleProcesses.FOLDER);
+        SaleProcesses processes =
+            SaleProcesses.start(plan, out.folder, spec.commandLine().getErr()::println)) {
+      Audit audit = FlashSale.run(plan, processes, spec.commandLine().getErr()::println);
+      new ResultsFolder(out.folder).replace(Audit.FILE, ResultsFolder.json(audit));
+      printer.println(audit.text() + "Saved: " + out.folder.resolve(Audit.FILE));
       if (keepRunning) {
-        stack.restock(FlashSale.PRODUCT, stock);
+        processes.restock(FlashSale.PRODUCT, stock);
         printer.printf(
             "%nRestocked, and running until Ctrl-C at %s%n  curl -X POST %1$s/products/%s/purchases%nThe token for restocking is in %s%n",
-            stack.address(), FlashSale.PRODUCT, stack.saveToken());
+            processes.address(), FlashSale.PRODUCT, processes.saveToken());
         Thread.currentThread().join();
       }
       return ExitCode.OK;
@@ -151,7 +146,7 @@ final class Sale implements Callable<Integer> {
   }
 
   private SalePlan plan() {
-    Subject subject = choose("lock", lock, Subjects.all(), Subject::name);
+    Subject subject = choose("lock", lock, Catalogue.load().subjects(), Subject::name);
     SaleFault chosen = choose("fault", fault, List.of(SaleFault.values()), SaleFault::label);
     require(
         instances >= 1 && instances <= MOST_INSTANCES,
@@ -166,7 +161,7 @@ final class Sale implements Callable<Integer> {
     require(stock >= 0, "--stock must not be negative");
     require(term.toSeconds() >= 1 && term.toMinutes() < 2, "--term must be from 1s to under 2m");
     require(
-        chosen != SaleFault.FAILOVER || subject.servers() != Servers.NONE,
+        chosen != SaleFault.FAILOVER || !subject.servers().equals(Servers.NONE),
         lock + " has no servers to fail over");
     require(
         chosen == SaleFault.NONE
@@ -180,7 +175,7 @@ final class Sale implements Callable<Integer> {
   }
 
   private <T> T choose(String kind, String asked, List<T> known, Function<T, String> name) {
-    return Choices.choose(spec, kind, List.of(asked), known, name).get(0);
+    return Choices.choose(spec, kind, List.of(asked), known, name).getFirst();
   }
 
   private void require(boolean met, String complaint) {

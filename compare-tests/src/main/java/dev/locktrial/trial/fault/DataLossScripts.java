@@ -4,9 +4,9 @@ import static dev.locktrial.trial.fault.ServerScripts.MARGIN;
 
 import dev.locktrial.testkit.Backup;
 import dev.locktrial.testkit.Cluster;
-import dev.locktrial.trial.stage.Holder;
-import dev.locktrial.trial.stage.Stage;
-import dev.locktrial.trial.stage.Worker;
+import dev.locktrial.trial.driver.ParkedHolder;
+import dev.locktrial.trial.driver.RunningCell;
+import dev.locktrial.trial.driver.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,72 +25,75 @@ final class DataLossScripts {
   /** Sets off an effect under a parked holder, and decides when that holder goes on. */
   @FunctionalInterface
   private interface Timing {
-    void strike(Holder holder, Blow blow, String target, Runnable effect)
+    void run(ParkedHolder holder, FaultContext context, String target, Runnable effect)
         throws InterruptedException;
   }
 
   private DataLossScripts() {}
 
-  static void replace(Stage stage, Blow blow) throws InterruptedException {
+  static void replace(RunningCell running, FaultContext context) throws InterruptedException {
     // Selling for a whole term would only make the history longer.
-    stage.rest();
-    stage.lockServers().awaitReplacement(uptime(stage));
-    stage.resume();
-    replaceUnderHolder(stage, blow, ServerScripts::withinTerm);
+    running.rest();
+    running.lockServers().awaitReplacement(uptime(running));
+    running.resume();
+    replaceUnderHolder(running, context, ServerScripts::withinTerm);
   }
 
-  static void replaceInTraffic(Stage stage, Blow blow) throws InterruptedException {
-    stage.lockServers().awaitReplacement(uptime(stage));
-    replaceUnderHolder(stage, blow, RandomServerScripts::across);
+  static void replaceInTraffic(RunningCell running, FaultContext context)
+      throws InterruptedException {
+    running.lockServers().awaitReplacement(uptime(running));
+    replaceUnderHolder(running, context, RandomServerScripts::underParkedHolder);
   }
 
   /**
    * The backup has the lock free, so that a verdict does not depend on whom it happened to catch.
    */
-  static void restore(Stage stage, Blow blow) throws InterruptedException {
-    stage.rest();
-    ServerScripts.awaitReplicas(stage);
-    Backup backup = stage.cluster().backUp();
-    stage.resume();
-    stage.awaitTurns(Faults.patience(stage.term()));
-    underHolder(stage, blow, backup::restore, ServerScripts::withinTerm);
+  static void restore(RunningCell running, FaultContext context) throws InterruptedException {
+    running.rest();
+    ServerScripts.awaitReplicas(running);
+    Backup backup = running.cluster().backUp();
+    running.resume();
+    running.awaitTurns(Faults.patience(running.term()));
+    underHolder(running, context, backup::restore, ServerScripts::withinTerm);
   }
 
   /** The backup has whoever held or waited at that moment, and the restore brings them back. */
-  static void restoreInTraffic(Stage stage, Blow blow) throws InterruptedException {
+  static void restoreInTraffic(RunningCell running, FaultContext context)
+      throws InterruptedException {
     CompletableFuture<Backup> backup = new CompletableFuture<>();
-    blow.named("backup").hit(TARGET, () -> backup.complete(stage.cluster().backUp()));
-    stage.awaitTurns(Faults.patience(stage.term()));
-    WorkerScripts.lingerAroundTheTerm(stage, blow);
-    underHolder(stage, blow, backup.join()::restore, RandomServerScripts::across);
+    context.named("backup").inject(TARGET, () -> backup.complete(running.cluster().backUp()));
+    running.awaitTurns(Faults.patience(running.term()));
+    WorkerScripts.sleepAboutATerm(running, context);
+    underHolder(running, context, backup.join()::restore, RandomServerScripts::underParkedHolder);
   }
 
-  private static void replaceUnderHolder(Stage stage, Blow blow, Timing timing)
+  private static void replaceUnderHolder(RunningCell running, FaultContext context, Timing timing)
       throws InterruptedException {
     // Stopping the old servers takes time, which would be taken from the holder's term.
-    try (Cluster old = stage.cluster()) {
-      underHolder(stage, blow, stage.lockServers()::replace, timing);
+    try (Cluster old = running.cluster()) {
+      underHolder(running, context, running.lockServers()::replace, timing);
     }
   }
 
-  private static void underHolder(Stage stage, Blow blow, Runnable effect, Timing timing)
+  private static void underHolder(
+      RunningCell running, FaultContext context, Runnable effect, Timing timing)
       throws InterruptedException {
-    Worker leaving = blow.pick(WorkerScripts.mortal(stage));
-    List<Worker> staying = new ArrayList<>(stage.workers());
+    Worker leaving = context.pick(WorkerScripts.killable(running));
+    List<Worker> staying = new ArrayList<>(running.workers());
     staying.remove(leaving);
-    stage.dismiss(leaving);
-    timing.strike(
-        stage.park(blow.pick(staying)),
-        blow,
+    running.dismiss(leaving);
+    timing.run(
+        running.park(context.pick(staying)),
+        context,
         TARGET,
         () -> {
           effect.run();
-          stage.hireInPlaceOf(leaving).buy();
+          running.startInPlaceOf(leaving).buy();
         });
   }
 
   /** So long that a lock which trusts a server's uptime sees no reason to wait. */
-  private static Duration uptime(Stage stage) {
-    return stage.term().plus(MARGIN);
+  private static Duration uptime(RunningCell running) {
+    return running.term().plus(MARGIN);
   }
 }

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.fault;
 
 import dev.locktrial.Hazard;
-import dev.locktrial.trial.stage.Stage;
+import dev.locktrial.trial.driver.RunningCell;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -9,29 +9,29 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * One way to break a stage.
+ * One way to break a running.
  *
  * @param hazards what the fault amounts to, in the terms of a lock's guarantees
  * @param term the lock's term in a cell with this fault
- * @param planned whether a history of this fault must show a blow
+ * @param planned whether a history of this fault must show a context
  */
 public record Fault(
     String name,
     String description,
     Set<Hazard> hazards,
-    Need need,
+    Prerequisite prerequisite,
     Duration term,
     boolean planned,
     Script script) {
   /** Short, so that outlasting it is quick. */
   static final Duration TERM = Duration.ofSeconds(2);
 
-  /** Strikes a stage whose workers are selling, and returns once it no longer holds them up. */
+  /** Strikes a running whose workers are selling, and returns once it no longer holds them up. */
   @FunctionalInterface
   public interface Script {
-    Script IDLE = (stage, blow) -> {};
+    Script IDLE = (running, context) -> {};
 
-    void run(Stage stage, Blow blow) throws InterruptedException;
+    void run(RunningCell running, FaultContext context) throws InterruptedException;
 
     /** The options of {@code compare} that this script was made from. */
     default List<String> arguments() {
@@ -39,21 +39,22 @@ public record Fault(
     }
   }
 
-  static Fault of(String name, Need need, Script script, Hazard... hazards) {
-    return new Fault(name, name, Set.of(hazards), need, TERM, !script.equals(Script.IDLE), script);
+  static Fault of(String name, Prerequisite prerequisite, Script script, Hazard... hazards) {
+    return new Fault(
+        name, name, Set.of(hazards), prerequisite, TERM, !script.equals(Script.IDLE), script);
   }
 
   Fault withTerm(Duration term) {
-    return new Fault(name, description, hazards, need, term, planned, script);
+    return new Fault(name, description, hazards, prerequisite, term, planned, script);
   }
 
   Fault describedAs(String description) {
-    return new Fault(name, description, hazards, need, term, planned, script);
+    return new Fault(name, description, hazards, prerequisite, term, planned, script);
   }
 
   /** The same fault, carried out in another way. */
   Fault withScript(Script other) {
-    return new Fault(name, description, hazards, need, term, planned, other);
+    return new Fault(name, description, hazards, prerequisite, term, planned, other);
   }
 
   /**
@@ -62,8 +63,8 @@ public record Fault(
    * @param random the source of all its choices
    * @param progress is told what a long script is doing
    */
-  public void strike(Stage stage, Random random, Consumer<String> progress)
+  public void run(RunningCell running, Random random, Consumer<String> progress)
       throws InterruptedException {
-    script.run(stage, new Blow(name, hazards, stage, random, progress));
+    script.run(running, new FaultContext(name, hazards, running, random, progress));
   }
 }

@@ -1,9 +1,9 @@
 package dev.locktrial.trial.fault;
 
-import static dev.locktrial.trial.fault.Need.NOTHING;
-import static dev.locktrial.trial.fault.Need.PEERS;
-import static dev.locktrial.trial.fault.Need.SERVERS;
-import static dev.locktrial.trial.fault.Need.SPARE_SERVER;
+import static dev.locktrial.trial.fault.Prerequisite.NOTHING;
+import static dev.locktrial.trial.fault.Prerequisite.PEERS;
+import static dev.locktrial.trial.fault.Prerequisite.SERVERS;
+import static dev.locktrial.trial.fault.Prerequisite.SPARE_SERVER;
 
 import dev.locktrial.Hazard;
 import java.time.Duration;
@@ -52,7 +52,7 @@ public final class Faults {
       List.of(
           Fault.of("slow-holder", NOTHING, WorkerScripts::slowHolder)
               .describedAs("The holder is alive, but works for more than two terms."),
-          Fault.of("delayed-write", Need.STOCK_LINK, WorkerScripts::delayWrite)
+          Fault.of("delayed-write", Prerequisite.STOCK_LINK, WorkerScripts::delayWrite)
               .describedAs(
                   "The holder's write times out, and arrives after its successors' writes."),
           Fault.of("reply-lost", SERVERS, new ReplyScript(), Hazard.LOST_REPLY)
@@ -74,7 +74,10 @@ public final class Faults {
               .withTerm(LONG_TERM)
               .describedAs("Emulated: every expiry on one server is moved back by a term."),
           Fault.of(
-                  "server-replaced", Need.REPLACEMENT, DataLossScripts::replace, Hazard.REPLACEMENT)
+                  "server-replaced",
+                  Prerequisite.REPLACEMENT,
+                  DataLossScripts::replace,
+                  Hazard.REPLACEMENT)
               .withTerm(LONG_TERM)
               .describedAs(
                   "The address is pointed at empty servers that have been up for over a term."),

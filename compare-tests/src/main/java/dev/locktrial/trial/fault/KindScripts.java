@@ -1,9 +1,9 @@
 package dev.locktrial.trial.fault;
 
+import dev.locktrial.trial.driver.ParkedHolder;
+import dev.locktrial.trial.driver.RunningCell;
+import dev.locktrial.trial.driver.Worker;
 import dev.locktrial.trial.history.Event;
-import dev.locktrial.trial.stage.Holder;
-import dev.locktrial.trial.stage.Stage;
-import dev.locktrial.trial.stage.Worker;
 import dev.locktrial.trial.subject.TrialKind;
 import java.time.Duration;
 import java.util.List;
@@ -30,83 +30,86 @@ public final class KindScripts {
     }
     return switch (kind) {
       case FAIR ->
-          fault.withScript((stage, blow) -> {
-            queueUp(stage, blow);
-            fault.script().run(stage, blow);
+          fault.withScript((running, context) -> {
+            queueUp(running, context);
+            fault.script().run(running, context);
           });
-      case SEMAPHORE -> fault.withScript((stage, blow) -> strikePermit(fault, stage, blow));
-      case LATCH -> fault.withScript((stage, blow) -> playLatches(fault, stage, blow));
+      case SEMAPHORE ->
+          fault.withScript((running, context) -> breakPermitHolder(fault, running, context));
+      case LATCH -> fault.withScript((running, context) -> runLatches(fault, running, context));
       default -> fault;
     };
   }
 
   /** Holds the lock until the others have queued. The holder then asks again, and must be last. */
-  private static void queueUp(Stage stage, Blow blow) throws InterruptedException {
+  private static void queueUp(RunningCell running, FaultContext context)
+      throws InterruptedException {
     for (int i = 0; i < QUEUES; i++) {
-      Holder holder = stage.park(blow.pick(stage.workers()));
+      ParkedHolder holder = running.park(context.pick(running.workers()));
       Thread.sleep(TIME_TO_QUEUE.dividedBy(10).toMillis());
       long askedBy = System.nanoTime();
       Thread.sleep(TIME_TO_QUEUE.toMillis());
-      stage.record(new Event.Queued(System.nanoTime(), Event.TRIAL, askedBy));
+      running.record(new Event.Queued(System.nanoTime(), Event.TRIAL, askedBy));
       holder.proceed();
-      stage.awaitTurns(Faults.patience(stage.term()));
+      running.awaitTurns(Faults.patience(running.term()));
     }
   }
 
-  /** The other permit stays in use, so only time tells that the struck one should be back. */
-  private static void strikePermit(Fault fault, Stage stage, Blow blow)
+  /** The other permit stays in use, so only time tells that the injected one should be back. */
+  private static void breakPermitHolder(Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
     if (fault.planned()) {
-      Worker worker = stage.workers().get(1);
-      Holder holder = stage.park(worker);
+      Worker worker = running.workers().get(1);
+      ParkedHolder holder = running.park(worker);
       boolean kills = fault.equals(Faults.HOLDER_CRASH);
-      blow.hit(worker.name(), holder, kills ? worker::kill : worker::pause);
-      outlastTerm(stage);
+      context.inject(worker.name(), holder, kills ? worker::kill : worker::pause);
+      outlastTerm(running);
       if (!kills) {
-        blow.heal(worker::resume);
+        context.heal(worker::resume);
         holder.proceed();
       }
     }
   }
 
   /** The first latch only outlasts a new store's sit-out, which would hide an early opening. */
-  private static void playLatches(Fault fault, Stage stage, Blow blow) throws InterruptedException {
-    playLatch(stage.item() + ".first", Faults.NONE, stage, blow);
-    playLatch(stage.item(), fault, stage, blow);
+  private static void runLatches(Fault fault, RunningCell running, FaultContext context)
+      throws InterruptedException {
+    runLatch(running.item() + ".first", Faults.NONE, running, context);
+    runLatch(running.item(), fault, running, context);
   }
 
-  /** Everyone waits, and each arrives in turn. The last is struck before it can. */
-  private static void playLatch(String latch, Fault fault, Stage stage, Blow blow)
+  /** Everyone waits, and each arrives in turn. The last is injected before it can. */
+  private static void runLatch(String latch, Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
-    int count = stage.workers().size();
-    Duration patience = Faults.patience(stage.term());
+    int count = running.workers().size();
+    Duration patience = Faults.patience(running.term());
     long begun = System.nanoTime();
-    stage.workers().forEach(worker -> worker.awaitLatch(latch, count));
-    for (Worker worker : stage.workers().subList(0, count - 1)) {
+    running.workers().forEach(worker -> worker.awaitLatch(latch, count));
+    for (Worker worker : running.workers().subList(0, count - 1)) {
       worker.arrive(latch, count);
-      stage.await(worker, Event.Arrived.class, begun, patience);
+      running.await(worker, Event.Arrived.class, begun, patience);
     }
-    Worker last = stage.workers().get(count - 1);
+    Worker last = running.workers().get(count - 1);
     if (fault.equals(Faults.HOLDER_CRASH)) {
-      blow.hit(last.name(), last::kill);
-      outlastTerm(stage);
-      stage.replaceKilled();
-      last = stage.workers().get(count - 1);
+      context.inject(last.name(), last::kill);
+      outlastTerm(running);
+      running.replaceKilled();
+      last = running.workers().get(count - 1);
       last.awaitLatch(latch, count);
     } else if (fault.equals(Faults.HOLDER_PAUSE)) {
-      blow.hit(last.name(), last::pause);
-      outlastTerm(stage);
-      blow.heal(last::resume);
+      context.inject(last.name(), last::pause);
+      outlastTerm(running);
+      context.heal(last::resume);
     } else {
       Thread.sleep(TIME_TO_QUEUE.toMillis());
     }
     last.arrive(latch, count);
-    for (Worker worker : stage.workers()) {
-      stage.await(worker, Event.Opened.class, begun, patience);
+    for (Worker worker : running.workers()) {
+      running.await(worker, Event.Opened.class, begun, patience);
     }
   }
 
-  private static void outlastTerm(Stage stage) throws InterruptedException {
-    Thread.sleep(stage.term().plus(ServerScripts.MARGIN).toMillis());
+  private static void outlastTerm(RunningCell running) throws InterruptedException {
+    Thread.sleep(running.term().plus(ServerScripts.MARGIN).toMillis());
   }
 }

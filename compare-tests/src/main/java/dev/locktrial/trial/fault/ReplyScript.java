@@ -1,10 +1,10 @@
 package dev.locktrial.trial.fault;
 
 import dev.locktrial.testkit.Route;
+import dev.locktrial.trial.driver.ParkedHolder;
+import dev.locktrial.trial.driver.RunningCell;
+import dev.locktrial.trial.driver.Worker;
 import dev.locktrial.trial.history.Event;
-import dev.locktrial.trial.stage.Holder;
-import dev.locktrial.trial.stage.Stage;
-import dev.locktrial.trial.stage.Worker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,42 +12,46 @@ import java.util.Optional;
 /** The reply to a request for a free lock goes astray twice: it is very late, and then lost. */
 final class ReplyScript implements Fault.Script {
   @Override
-  public void run(Stage stage, Blow blow) throws InterruptedException {
-    List<Worker> others = new ArrayList<>(stage.workers());
-    Worker asker = blow.pick(others);
+  public void run(RunningCell running, FaultContext context) throws InterruptedException {
+    List<Worker> others = new ArrayList<>(running.workers());
+    Worker asker = context.pick(others);
     others.remove(asker);
-    deliverLate(stage, blow.named("reply-late"), asker, blow.pick(others));
-    if (stage.awaitTurns(Faults.patience(stage.term()))) {
-      lose(stage, blow, asker);
+    deliverLate(running, context.named("reply-late"), asker, context.pick(others));
+    if (running.awaitTurns(Faults.patience(running.term()))) {
+      lose(running, context, asker);
     }
   }
 
   /** The reply arrives when its grant has run out and a successor is parked. */
-  private static void deliverLate(Stage stage, Blow blow, Worker asker, Worker successor)
+  private static void deliverLate(
+      RunningCell running, FaultContext context, Worker asker, Worker successor)
       throws InterruptedException {
-    holdReply(stage, blow, asker);
-    Optional<Holder> holder = stage.tryPark(successor, stage.term().plus(ServerScripts.MARGIN));
+    holdReply(running, context, asker);
+    Optional<ParkedHolder> holder =
+        running.tryPark(successor, running.term().plus(ServerScripts.MARGIN));
     long delivered = System.nanoTime();
-    blow.heal(asker.route()::heal);
+    context.heal(asker.route()::heal);
     if (holder.isPresent()) {
-      stage.await(
-          asker, Event.Releasing.class, delivered, ServerScripts.window(holder.get(), stage));
+      running.await(
+          asker, Event.Releasing.class, delivered, ServerScripts.window(holder.get(), running));
       holder.get().proceed();
     }
-    stage.resume();
+    running.resume();
   }
 
-  private static void lose(Stage stage, Blow blow, Worker asker) throws InterruptedException {
-    holdReply(stage, blow, asker);
+  private static void lose(RunningCell running, FaultContext context, Worker asker)
+      throws InterruptedException {
+    holdReply(running, context, asker);
     asker.route().cut();
-    blow.heal(asker.route()::heal);
-    stage.resume();
+    context.heal(asker.route()::heal);
+    running.resume();
   }
 
-  private static void holdReply(Stage stage, Blow blow, Worker asker) throws InterruptedException {
+  private static void holdReply(RunningCell running, FaultContext context, Worker asker)
+      throws InterruptedException {
     Route route = asker.route();
-    stage.rest();
-    blow.hit(
+    running.rest();
+    context.inject(
         asker.name(),
         () -> {
           route.holdReplies();
@@ -55,6 +59,6 @@ final class ReplyScript implements Fault.Script {
           route.awaitHeldBytes();
         });
     // The first bytes held may only answer a ping, and nothing tells those from a grant.
-    Thread.sleep(stage.term().dividedBy(8).toMillis());
+    Thread.sleep(running.term().dividedBy(8).toMillis());
   }
 }

@@ -3,10 +3,10 @@ package dev.locktrial.trial.fault;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Link;
 import dev.locktrial.testkit.Node;
+import dev.locktrial.trial.driver.ParkedHolder;
+import dev.locktrial.trial.driver.RunningCell;
+import dev.locktrial.trial.driver.Worker;
 import dev.locktrial.trial.history.Event;
-import dev.locktrial.trial.stage.Holder;
-import dev.locktrial.trial.stage.Stage;
-import dev.locktrial.trial.stage.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,142 +32,148 @@ final class ServerScripts {
   private ServerScripts() {}
 
   /** The replicas have the holder's grant. */
-  static void failOver(Stage stage, Blow blow) throws InterruptedException {
-    Holder holder = stage.park(blow.pick(stage.workers()));
-    awaitReplicas(stage);
-    withinTerm(holder, blow, PRIMARY, stage.cluster()::failOver);
+  static void failOver(RunningCell running, FaultContext context) throws InterruptedException {
+    ParkedHolder holder = running.park(context.pick(running.workers()));
+    awaitReplicas(running);
+    withinTerm(holder, context, PRIMARY, running.cluster()::failOver);
   }
 
   /** The replicas last saw the lock free. A lock may rightly grant nothing that they lack. */
-  static void failOverLagging(Stage stage, Blow blow) throws InterruptedException {
-    Cluster cluster = stage.cluster();
-    stage.rest();
-    awaitReplicas(stage);
+  static void failOverLagging(RunningCell running, FaultContext context)
+      throws InterruptedException {
+    Cluster cluster = running.cluster();
+    running.rest();
+    awaitReplicas(running);
     Node primary = cluster.primary();
-    blow.named("replication-cut").hit("replication", cluster.replication()::cut);
-    Optional<Holder> holder = stage.tryPark(blow.pick(stage.workers()), LAG);
+    context.named("replication-cut").inject("replication", cluster.replication()::cut);
+    Optional<ParkedHolder> holder = running.tryPark(context.pick(running.workers()), LAG);
     Runnable effect =
         () -> {
           cluster.failOver(primary);
-          stage.resume();
+          running.resume();
         };
     if (holder.isPresent()) {
-      withinTerm(holder.get(), blow, PRIMARY, effect);
+      withinTerm(holder.get(), context, PRIMARY, effect);
     } else {
-      blow.hit(PRIMARY, effect);
+      context.inject(PRIMARY, effect);
     }
   }
 
-  static void restart(Stage stage, Blow blow) throws InterruptedException {
-    onDecidingServer(stage, blow, ServerScripts::restart);
+  static void restart(RunningCell running, FaultContext context) throws InterruptedException {
+    onDecidingServer(running, context, ServerScripts::restart);
   }
 
-  static void jumpClock(Stage stage, Blow blow) throws InterruptedException {
+  static void jumpClock(RunningCell running, FaultContext context) throws InterruptedException {
     onDecidingServer(
-        stage,
-        blow,
+        running,
+        context,
         node -> {
-          if (node.moveExpiries(stage.term()) == 0) {
-            blow.doesNotApply("the lock stores no expiry that a clock could move");
+          if (node.moveExpiries(running.term()) == 0) {
+            context.doesNotApply("the lock stores no expiry that a clock could move");
           }
         });
   }
 
   /** One worker sees only the old primary, and asks it while a holder is parked on the new one. */
-  static void splitBrain(Stage stage, Blow blow) throws InterruptedException {
-    Cluster cluster = stage.cluster();
-    List<Worker> others = new ArrayList<>(stage.workers());
-    Worker stranded = blow.pick(others);
+  static void splitBrain(RunningCell running, FaultContext context) throws InterruptedException {
+    Cluster cluster = running.cluster();
+    List<Worker> others = new ArrayList<>(running.workers());
+    Worker stranded = context.pick(others);
     others.remove(stranded);
-    stage.rest();
-    awaitReplicas(stage);
+    running.rest();
+    awaitReplicas(running);
     Node old = cluster.primary();
     List<Link> links = new ArrayList<>(List.of(stranded.route().toSentinels()));
     cluster.nodes().stream()
         .filter(node -> !node.equals(old))
         .forEach(node -> links.add(stranded.route().to(node)));
     others.forEach(worker -> links.add(worker.route().to(old)));
-    blow.hit(
+    context.inject(
         PRIMARY,
         () -> {
           links.forEach(Link::cut);
           cluster.splitBrain();
         });
 
-    Optional<Holder> holder = stage.tryPark(blow.pick(others), Faults.patience(stage.term()));
+    Optional<ParkedHolder> holder =
+        running.tryPark(context.pick(others), Faults.patience(running.term()));
     if (holder.isPresent()) {
       long asked = System.nanoTime();
       stranded.buy();
-      stage.await(stranded, Event.Wrote.class, asked, window(holder.get(), stage));
+      running.await(stranded, Event.Wrote.class, asked, window(holder.get(), running));
       holder.get().proceed();
     }
-    blow.heal(() -> {
+    context.heal(() -> {
       cluster.heal();
       links.forEach(Link::heal);
     });
-    stage.resume();
+    running.resume();
   }
 
   /**
    * Strikes the one server that the holder's grant depends on: the primary or, where the servers
    * are independent, the last of a bare quorum, which is all that the holder could reach.
    */
-  private static void onDecidingServer(Stage stage, Blow blow, Consumer<Node> effect)
+  private static void onDecidingServer(
+      RunningCell running, FaultContext context, Consumer<Node> effect)
       throws InterruptedException {
-    Cluster cluster = stage.cluster();
-    Worker worker = blow.pick(stage.workers());
+    Cluster cluster = running.cluster();
+    Worker worker = context.pick(running.workers());
     List<Node> nodes = cluster.nodes();
     int quorum = cluster.canSplitBrain() ? nodes.size() : nodes.size() / 2 + 1;
     List<Link> beyondReach = nodes.stream().skip(quorum).map(worker.route()::to).toList();
-    stage.rest();
+    running.rest();
     beyondReach.forEach(Link::cut);
-    Holder holder = stage.park(worker);
+    ParkedHolder holder = running.park(worker);
     // Its other thread would take the lock's free parts, and keep them from the other workers.
     worker.rest();
-    awaitReplicas(stage);
+    awaitReplicas(running);
     Node node = cluster.canSplitBrain() ? cluster.primary() : nodes.get(quorum - 1);
     withinTerm(
         holder,
-        blow,
-        cluster.canSplitBrain() ? PRIMARY : name(stage, node),
+        context,
+        cluster.canSplitBrain() ? PRIMARY : name(running, node),
         () -> {
           effect.accept(node);
-          stage.workers().stream().filter(other -> !other.equals(worker)).forEach(Worker::buy);
+          running.workers().stream().filter(other -> !other.equals(worker)).forEach(Worker::buy);
         });
     beyondReach.forEach(Link::heal);
-    stage.resume();
+    running.resume();
   }
 
-  static void withinTerm(Holder holder, Blow blow, String target, Runnable effect)
+  static void withinTerm(ParkedHolder holder, FaultContext context, String target, Runnable effect)
       throws InterruptedException {
     CompletableFuture<Boolean> due = new CompletableFuture<>();
     // The effect may itself outlast a short term.
     due.thenRun(holder::proceed);
     try {
-      blow.hit(
+      context.inject(
           target,
           holder,
           () -> {
             due.completeOnTimeout(
-                true, window(holder, blow.stage()).toNanos(), TimeUnit.NANOSECONDS);
+                true, window(holder, context.running()).toNanos(), TimeUnit.NANOSECONDS);
             effect.run();
           });
-      holder.awaitSuccessor(window(holder, blow.stage()));
+      holder.awaitSuccessor(window(holder, context.running()));
     } finally {
       due.cancel(false);
     }
-    blow.heal(holder::proceed);
+    context.heal(holder::proceed);
   }
 
   /** How much longer the holder can stay parked, and still be well within its first term. */
-  static Duration window(Holder holder, Stage stage) {
-    Duration quarter = stage.term().dividedBy(4);
-    return stage.term().minus(quarter.compareTo(MARGIN) < 0 ? quarter : MARGIN).minus(holder.age());
+  static Duration window(ParkedHolder holder, RunningCell running) {
+    Duration quarter = running.term().dividedBy(4);
+    return running
+        .term()
+        .minus(quarter.compareTo(MARGIN) < 0 ? quarter : MARGIN)
+        .minus(holder.age());
   }
 
   /** With nothing broken, healing only waits for the servers to be in step. */
-  static void awaitReplicas(Stage stage) {
-    stage.cluster().heal();
+  static void awaitReplicas(RunningCell running) {
+    running.cluster().heal();
   }
 
   static void restart(Node node) {
@@ -175,7 +181,7 @@ final class ServerScripts {
     node.start();
   }
 
-  static String name(Stage stage, Node node) {
-    return "server " + (stage.cluster().nodes().indexOf(node) + 1);
+  static String name(RunningCell running, Node node) {
+    return "server " + (running.cluster().nodes().indexOf(node) + 1);
   }
 }

@@ -9,29 +9,29 @@ import static dev.locktrial.Hazard.REPLACEMENT;
 import static dev.locktrial.Hazard.RESTART;
 import static dev.locktrial.Hazard.RESTORE;
 import static dev.locktrial.Hazard.SPLIT_BRAIN;
-import static dev.locktrial.trial.fault.Need.NOTHING;
-import static dev.locktrial.trial.fault.Need.PEERS;
-import static dev.locktrial.trial.fault.Need.SERVERS;
-import static dev.locktrial.trial.fault.Need.SPARE_SERVER;
+import static dev.locktrial.trial.fault.Prerequisite.NOTHING;
+import static dev.locktrial.trial.fault.Prerequisite.PEERS;
+import static dev.locktrial.trial.fault.Prerequisite.SERVERS;
+import static dev.locktrial.trial.fault.Prerequisite.SPARE_SERVER;
 
 import dev.locktrial.testkit.Cluster;
-import dev.locktrial.trial.stage.Stage;
+import dev.locktrial.trial.driver.RunningCell;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
 /**
- * Deals faults from a shuffled deck, with selling between them, until the time is up. The deck has
- * only faults that the lock declares it survives. A seed fixes their order, targets and lengths,
- * but not the instruction that each one lands on.
+ * Deals faults from a shuffled faults, with selling between them, until the time is up. The faults
+ * has only faults that the lock declares it survives. A seed fixes their order, targets and
+ * lengths, but not the instruction that each one lands on.
  */
 record Soak(Duration duration) implements Fault.Script {
-  private static final Duration LEAST_CALM = Duration.ofSeconds(3);
-  private static final Duration MOST_CALM = Duration.ofSeconds(7);
+  private static final Duration SHORTEST_GAP = Duration.ofSeconds(3);
+  private static final Duration LONGEST_GAP = Duration.ofSeconds(7);
 
   /** A restarted or paused primary may be replaced meanwhile, so those count as failovers too. */
-  private static final List<Fault> DECK =
+  private static final List<Fault> CANDIDATES =
       List.of(
           Faults.HOLDER_CRASH,
           Faults.HOLDER_PAUSE,
@@ -71,30 +71,30 @@ record Soak(Duration duration) implements Fault.Script {
           Fault.of("restore", SERVERS, DataLossScripts::restoreInTraffic, RESTORE));
 
   @Override
-  public void run(Stage stage, Blow blow) throws InterruptedException {
-    List<Fault> deck = new ArrayList<>(DECK);
-    deck.removeIf(fault ->
-        fault.need().unmetBy(stage.servers()).isPresent()
-            || !stage.promisesToSurvive(fault.hazards()));
-    if (deck.isEmpty()) {
+  public void run(RunningCell running, FaultContext context) throws InterruptedException {
+    List<Fault> faults = new ArrayList<>(CANDIDATES);
+    faults.removeIf(fault ->
+        fault.prerequisite().unmetBy(running.servers()).isPresent()
+            || !running.promisesToSurvive(fault.hazards()));
+    if (faults.isEmpty()) {
       throw new IllegalStateException("the lock declares no hazard that it survives");
     }
     long start = System.nanoTime();
-    stage.weigh();
-    for (int dealt = 0; dealt == 0 || since(start).compareTo(duration) < 0; dealt++) {
-      if (dealt % deck.size() == 0) {
-        Collections.shuffle(deck, blow.random());
+    running.measureHeap();
+    for (int injected = 0; injected == 0 || since(start).compareTo(duration) < 0; injected++) {
+      if (injected % faults.size() == 0) {
+        Collections.shuffle(faults, context.random());
       }
-      Fault fault = deck.get(dealt % deck.size());
-      blow.progress().accept(fault.name() + " at " + since(start).toSeconds() + " s");
-      fault.strike(stage, blow.random(), blow.progress());
-      if (!stage.awaitSale(Faults.patience(stage.term()))) {
+      Fault fault = faults.get(injected % faults.size());
+      context.progress().accept(fault.name() + " at " + since(start).toSeconds() + " s");
+      fault.run(running, context.random(), context.progress());
+      if (!running.awaitSale(Faults.patience(running.term()))) {
         return;
       }
-      stage.servers().ifPresent(Cluster::heal);
-      stage.replaceKilled();
-      blow.linger(LEAST_CALM, MOST_CALM);
-      stage.weigh();
+      running.servers().ifPresent(Cluster::heal);
+      running.replaceKilled();
+      context.sleepBetween(SHORTEST_GAP, LONGEST_GAP);
+      running.measureHeap();
     }
   }
 

@@ -1,4 +1,4 @@
-/** The scripts that break a stage. */
+/** The scripts that break a running. */
 @NullMarked
 package dev.locktrial.trial.fault;
 

@@ -6,12 +6,15 @@ import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.history.Event;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.TrialKind;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,21 +40,25 @@ public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment depl
     return deployment.term().orElse(fault.term());
   }
 
-  Event.Setup setup(Optional<Cluster> cluster) {
+  Event.Setup setup(Catalogue catalogue, Optional<Cluster> cluster) {
     List<String> arguments = new ArrayList<>(deployment.arguments());
     arguments.addAll(fault.script().arguments());
     if (kind != TrialKind.MUTEX) {
       arguments.addAll(List.of("--kind", kind.label()));
     }
-    if (!subject.classPath().isEmpty()) {
+    List<Path> classPath = catalogue.classPathOf(subject);
+    if (!classPath.isEmpty()) {
       arguments.add("--classpath");
-      arguments.add(
-          subject.classPath().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+      arguments.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
     }
     String store = subject.servers().product();
-    Map<String, String> versions = Versions.ofClients();
+    Map<String, String> versions = Versions.ofClients(catalogue);
     cluster.ifPresent(servers -> versions.put(store, servers.version()));
-    Map<String, String> settings = deployment.settings(subject.servers());
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("Workers", Integer.toString(deployment.workers()));
+    catalogue
+        .pluginOf(subject.servers())
+        .ifPresent(plugin -> settings.putAll(plugin.settings(deployment)));
     settings.put("Kind", kind.label());
     settings.put("Term", term().toMillis() + " ms");
     return new Event.Setup(

@@ -2,10 +2,11 @@ package dev.locktrial.trial.run;
 
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.trial.driver.WorkerPool;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.result.CellResult;
 import dev.locktrial.trial.report.result.Results;
-import dev.locktrial.trial.stage.Crew;
+import dev.locktrial.trial.subject.Catalogue;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +21,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs cells in several lanes at once, and saves the results each time one is judged. */
+/** Runs cells in several parallelism at once, and saves the results each time one is judged. */
 public final class Trial {
+  private final Catalogue catalogue;
   private final List<Cell> cells;
   private final ResultsFolder folder;
   private final long seed;
@@ -29,7 +31,13 @@ public final class Trial {
   private final Map<Cell, CellResult> finished = new HashMap<>();
   private volatile boolean abandoned;
 
-  public Trial(List<Cell> cells, ResultsFolder folder, long seed, Consumer<String> progress) {
+  public Trial(
+      Catalogue catalogue,
+      List<Cell> cells,
+      ResultsFolder folder,
+      long seed,
+      Consumer<String> progress) {
+    this.catalogue = catalogue;
     this.cells = List.copyOf(cells);
     this.folder = folder;
     this.seed = seed;
@@ -37,20 +45,20 @@ public final class Trial {
   }
 
   /** Cells mostly wait, so two to a core keep the machine busy without starving a lease. */
-  public static int defaultLanes() {
+  public static int defaultParallelism() {
     return Math.min(8, 2 * Runtime.getRuntime().availableProcessors());
   }
 
   /** Returns once every cell is saved and every process has ended. */
-  public Results run(int lanes) throws IOException, InterruptedException {
-    Backlog backlog = new Backlog(cells);
+  public Results run(int parallelism) throws IOException, InterruptedException {
+    CellQueue queue = new CellQueue(cells);
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Cluster stock = Clusters.redis()) {
       CompletionService<Void> running = new ExecutorCompletionService<>(threads);
-      int count = Math.min(lanes, cells.size());
+      int count = Math.min(parallelism, cells.size());
       for (int i = 0; i < count; i++) {
         running.submit(() -> {
-          runLane(backlog, stock);
+          runCells(queue, stock);
           return null;
         });
       }
@@ -90,21 +98,27 @@ public final class Trial {
     return abandoned;
   }
 
-  private void runLane(Backlog backlog, Cluster stock) throws IOException, InterruptedException {
-    try (Crew crew = new Crew()) {
+  private void runCells(CellQueue queue, Cluster stock) throws IOException, InterruptedException {
+    try (WorkerPool pool = new WorkerPool()) {
       String subject = "";
-      for (Optional<Cell> next = backlog.next(subject);
+      for (Optional<Cell> next = queue.next(subject);
           next.isPresent() && !abandoned;
-          next = backlog.next(subject)) {
+          next = queue.next(subject)) {
         Cell cell = next.get();
         if (!cell.subject().name().equals(subject)) {
           // Nothing that one lock left behind in a JVM may count against another.
-          crew.dismiss();
+          pool.dismiss();
           subject = cell.subject().name();
         }
         long start = System.nanoTime();
         String fault = cell.fault().name();
-        new Recording(cell, stock, seed, crew, step -> progress.accept(cell.name() + ": " + step))
+        new CellRecorder(
+                catalogue,
+                cell,
+                stock,
+                seed,
+                pool,
+                step -> progress.accept(cell.name() + ": " + step))
             .saveTo(folder.history(subject, fault));
         keep(cell, folder.judge(subject, fault), System.nanoTime() - start);
       }

@@ -1,37 +1,32 @@
 package dev.locktrial.trial.run;
 
-import java.net.URL;
+import dev.locktrial.LockService;
+import dev.locktrial.trial.subject.Catalogue;
+import java.security.CodeSource;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The versions of the JVM and of the libraries on trial, read from the names of their jars. */
 final class Versions {
-  private static final Pattern JAR = Pattern.compile("-(\\d[\\w.-]*)\\.jar!");
-  private static final List<Map.Entry<String, String>> LIBRARIES =
-      List.of(
-          Map.entry("Locktrial", "dev/locktrial/LockService"),
-          Map.entry("Jedis", "redis/clients/jedis/Jedis"),
-          Map.entry("Redisson", "org/redisson/Redisson"),
-          Map.entry("Curator", "org/apache/curator/framework/CuratorFramework"),
-          Map.entry(
-              "Spring Integration", "org/springframework/integration/jdbc/lock/JdbcLockRegistry"),
-          Map.entry("pgjdbc", "org/postgresql/Driver"));
+  private static final Pattern JAR = Pattern.compile("-(\\d[\\w.-]*)\\.jar$");
 
   private Versions() {}
 
-  static Map<String, String> ofClients() {
+  static Map<String, String> ofClients(Catalogue catalogue) {
+    Map<String, Class<?>> libraries = new LinkedHashMap<>(Map.of("Locktrial", LockService.class));
+    catalogue.plugins().forEach(plugin -> libraries.putAll(new TreeMap<>(plugin.libraries())));
     Map<String, String> versions = new LinkedHashMap<>();
     versions.put("Java", Runtime.version().toString());
-    for (Map.Entry<String, String> library : LIBRARIES) {
-      URL found = Versions.class.getResource("/" + library.getValue() + ".class");
-      Matcher jar = JAR.matcher(String.valueOf(found).replaceFirst(".*/(?=[^/]*!)", ""));
+    libraries.forEach((name, type) -> {
+      CodeSource source = type.getProtectionDomain().getCodeSource();
+      Matcher jar = JAR.matcher(source == null ? "" : source.getLocation().getPath());
       if (jar.find()) {
-        versions.put(library.getKey(), jar.group(1));
+        versions.put(name, jar.group(1));
       }
-    }
+    });
     return versions;
   }
 }

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.sale;
 
 import dev.locktrial.cli.text.TextLayout;
-import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.Subject;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +59,7 @@ public record Audit(
         1,
         plan.lock().name(),
         plan.fault().label(),
-        plan.fenced() && Subjects.backends().contains(plan.lock()),
+        plan.fenced() && plan.lock().group() == Subject.Group.BACKEND,
         plan.stock(),
         replies.size(),
         sales.size(),

@@ -14,7 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * Calls the stack. {@link HttpURLConnection} takes the least from the cores that the shops need.
+ * Calls the processes. {@link HttpURLConnection} takes the least from the cores that the shops
+ * need.
  */
 final class Http {
   private static final JsonMapper JSON = new JsonMapper();

@@ -8,32 +8,36 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Carries out a worker's orders about latches, each on a thread of its own until it succeeds. */
+/**
+ * Carries out a worker's instructions about latches, each on a thread of its own until it succeeds.
+ */
 record LatchCalls(
     String worker, LockService service, Consumer<Event> report, BooleanSupplier leaving) {
   private static final Duration WAIT = Duration.ofSeconds(1);
   private static final Duration REST_AFTER_FAILURE = Duration.ofMillis(50);
 
-  void arrive(Order.Arrive order) {
-    report.accept(new Event.Arriving(System.nanoTime(), worker, order.latch(), order.count()));
-    persist(() -> {
-      service.latch(order.latch(), order.count()).countDown();
-      report.accept(new Event.Arrived(System.nanoTime(), worker, order.latch()));
+  void arrive(Instruction.Arrive instruction) {
+    report.accept(
+        new Event.Arriving(System.nanoTime(), worker, instruction.latch(), instruction.count()));
+    repeatUntilDone(() -> {
+      service.latch(instruction.latch(), instruction.count()).countDown();
+      report.accept(new Event.Arrived(System.nanoTime(), worker, instruction.latch()));
       return true;
     });
   }
 
-  void await(Order.Await order) {
-    persist(() -> {
-      boolean open = service.latch(order.latch(), order.count()).await(WAIT);
+  void await(Instruction.Await instruction) {
+    repeatUntilDone(() -> {
+      boolean open = service.latch(instruction.latch(), instruction.count()).await(WAIT);
       if (open) {
-        report.accept(new Event.Opened(System.nanoTime(), worker, order.latch(), order.count()));
+        report.accept(
+            new Event.Opened(System.nanoTime(), worker, instruction.latch(), instruction.count()));
       }
       return open;
     });
   }
 
-  private void persist(BooleanSupplier step) {
+  private void repeatUntilDone(BooleanSupplier step) {
     new Thread(
             () -> {
               for (boolean done = false; !done && !leaving.getAsBoolean(); ) {

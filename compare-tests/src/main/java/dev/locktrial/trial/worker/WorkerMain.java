@@ -11,7 +11,9 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 
-/** A worker process. It reads orders from standard input and writes events to standard output. */
+/**
+ * A worker process. It reads instructions from standard input and writes events to standard output.
+ */
 public final class WorkerMain {
   /** Unbuffered, so that an event has left the process before the step after it begins. */
   private final OutputStream events = new FileOutputStream(FileDescriptor.out);
@@ -26,22 +28,22 @@ public final class WorkerMain {
     WorkerMain worker = new WorkerMain();
     Thread.setDefaultUncaughtExceptionHandler((thread, error) -> worker.abort(error));
     try {
-      worker.obey(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
+      worker.execute(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
     } catch (Exception | LinkageError e) {
       worker.abort(e);
     }
     Runtime.getRuntime().halt(0);
   }
 
-  private void obey(BufferedReader orders) throws Exception {
-    Shift shift = null;
-    for (String line = orders.readLine(); line != null; line = orders.readLine()) {
-      Order order = Order.LINES.parse(line);
-      if (order instanceof Order.Join join) {
+  private void execute(BufferedReader instructions) throws Exception {
+    WorkerSession session = null;
+    for (String line = instructions.readLine(); line != null; line = instructions.readLine()) {
+      Instruction instruction = Instruction.LINES.parse(line);
+      if (instruction instanceof Instruction.Join join) {
         name = join.worker();
-        shift = new Shift(join, this::report);
-      } else if (shift != null && !shift.obey(order)) {
-        shift = null;
+        session = new WorkerSession(join, this::report);
+      } else if (session != null && !session.execute(instruction)) {
+        session = null;
       }
     }
   }

@@ -8,6 +8,8 @@ import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.result.Results;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.TrialKind;
 import java.nio.file.Path;
@@ -51,8 +53,8 @@ class DataLossTrialTest {
     Path folder = Path.of("target", getClass().getSimpleName());
     try (FolderLock claim = FolderLock.take(folder)) {
       results =
-          new Trial(cells, new ResultsFolder(folder), 1, System.out::println)
-              .run(Trial.defaultLanes());
+          new Trial(Catalogue.load(), cells, new ResultsFolder(folder), 1, System.out::println)
+              .run(Trial.defaultParallelism());
     }
   }
 

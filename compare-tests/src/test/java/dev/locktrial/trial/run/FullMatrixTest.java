@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.trial.check.Judgement;
 import dev.locktrial.trial.fault.Faults;
-import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.TrialKind;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -15,7 +16,8 @@ import org.junit.jupiter.api.Test;
 class FullMatrixTest extends MatrixTest {
   @Override
   List<Cell> matrix() {
-    return Cell.matrix(Subjects.all(), Faults.SCRIPTED, TrialKind.MUTEX, Deployment.USUAL);
+    return Cell.matrix(
+        Catalogue.load().subjects(), Faults.SCRIPTED, TrialKind.MUTEX, Deployment.USUAL);
   }
 
   @Test

@@ -11,10 +11,10 @@ import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.result.CellResult;
-import dev.locktrial.trial.subject.OwnLocks;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.Servers;
 import dev.locktrial.trial.subject.Subject;
-import dev.locktrial.trial.subject.Subjects;
 import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.subject.TrialLock;
 import java.lang.reflect.Proxy;
@@ -95,7 +95,7 @@ class KindsTrialTest {
 
   @Test
   void eachCheckerCatchesItsBrokenLock() throws Exception {
-    Subject sloppy = OwnLocks.subject(Sloppy.class.getName(), List.of());
+    Subject sloppy = Catalogue.load().subject(Sloppy.class.getName());
     Map<TrialKind, String> promises =
         Map.of(
             TrialKind.FAIR, "first come, first served",
@@ -124,7 +124,7 @@ class KindsTrialTest {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "MUTEX")
   void eachKindSurvivesACrashAndAPauseOnEveryBackendThatHasIt(TrialKind kind) throws Exception {
-    assertSurvives(Subjects.backends(), KindScripts.FAULTS, kind);
+    assertSurvives(Catalogue.load().backends(), KindScripts.FAULTS, kind);
   }
 
   private void assertSurvives(List<Subject> subjects, List<Fault> faults, TrialKind kind)
@@ -158,8 +158,13 @@ class KindsTrialTest {
   private List<CellResult> run(List<Subject> subjects, List<Fault> faults, TrialKind kind)
       throws Exception {
     List<Cell> cells = Cell.matrix(subjects, faults, kind, Deployment.USUAL);
-    return new Trial(cells, new ResultsFolder(folder.resolve(kind.label())), 1, System.out::println)
-        .run(Trial.defaultLanes())
+    return new Trial(
+            Catalogue.load(),
+            cells,
+            new ResultsFolder(folder.resolve(kind.label())),
+            1,
+            System.out::println)
+        .run(Trial.defaultParallelism())
         .cells();
   }
 }

@@ -8,7 +8,8 @@ import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.FolderLock;
 import dev.locktrial.trial.report.ResultsFolder;
 import dev.locktrial.trial.report.result.Results;
-import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.TrialKind;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -43,7 +44,8 @@ class MatrixTest {
   Results results;
 
   List<Cell> matrix() {
-    return Cell.matrix(Subjects.usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL).stream()
+    return Cell.matrix(Catalogue.load().usual(), Faults.USUAL, TrialKind.MUTEX, Deployment.USUAL)
+        .stream()
         .filter(cell ->
             EXTRAS.contains(cell.name()) || !cell.name().matches("stock-.*|.*lagging-failover"))
         .toList();
@@ -56,8 +58,8 @@ class MatrixTest {
     Path folder = Path.of("target", getClass().getSimpleName());
     try (FolderLock claim = FolderLock.take(folder)) {
       results =
-          new Trial(matrix(), new ResultsFolder(folder), 1, System.out::println)
-              .run(Trial.defaultLanes());
+          new Trial(Catalogue.load(), matrix(), new ResultsFolder(folder), 1, System.out::println)
+              .run(Trial.defaultParallelism());
     }
   }
 

@@ -10,10 +10,10 @@ import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.report.ResultsFolder;
-import dev.locktrial.trial.subject.OwnLocks;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.Deployment;
 import dev.locktrial.trial.subject.Servers;
 import dev.locktrial.trial.subject.Subject;
-import dev.locktrial.trial.subject.Subjects;
 import dev.locktrial.trial.subject.TrialKind;
 import dev.locktrial.trial.subject.TrialLock;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ class TrialTest {
 
   /** A sound lock, except that it never admits to a loss and hides its tokens. */
   public static final class Liar implements TrialLock {
-    private final TrialLock honest = Subjects.newLock("redis");
+    private TrialLock honest;
 
     @Override
     public Servers servers() {
@@ -40,7 +40,7 @@ class TrialTest {
 
     @Override
     public void connect(String url, Duration term) throws Exception {
-      honest.connect(url, term);
+      honest = Catalogue.load().open("redis", url, term);
     }
 
     @Override
@@ -78,7 +78,7 @@ class TrialTest {
 
   @Test
   void aLockThatLiesAfterAPauseIsCaughtAndHeldToItsGuarantee() throws Exception {
-    Subject liar = OwnLocks.subject(Liar.class.getName(), List.of());
+    Subject liar = Catalogue.load().subject(Liar.class.getName());
 
     Judgement judged = run(liar, fault("holder-pause"));
 
@@ -89,7 +89,7 @@ class TrialTest {
 
   @Test
   void aWorkerThatFailsMakesTheCellInconclusiveAndSaysWhy() throws Exception {
-    Subject broken = OwnLocks.subject(Unconnectable.class.getName(), List.of());
+    Subject broken = Catalogue.load().subject(Unconnectable.class.getName());
 
     Judgement judged = run(broken, fault("none"));
 
@@ -122,6 +122,7 @@ class TrialTest {
   static Judgement run(Subject subject, Fault fault, Path folder) throws Exception {
     Trial trial =
         new Trial(
+            Catalogue.load(),
             List.of(new Cell(subject, fault, TrialKind.MUTEX, Deployment.USUAL)),
             new ResultsFolder(folder),
             1,
@@ -130,10 +131,7 @@ class TrialTest {
   }
 
   static Subject subject(String name) {
-    return Subjects.all().stream()
-        .filter(each -> each.name().equals(name))
-        .findFirst()
-        .orElseThrow();
+    return Catalogue.load().subject(name);
   }
 
   static Fault fault(String name) {

@@ -2,7 +2,7 @@ package dev.locktrial.trial.sale;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.locktrial.trial.subject.Subjects;
+import dev.locktrial.trial.subject.Catalogue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class AuditTest {
   private static final SalePlan TWO_UNITS =
       new SalePlan(
-          Subjects.all().get(0),
+          Catalogue.load().subjects().get(0),
           2,
           2,
           4,

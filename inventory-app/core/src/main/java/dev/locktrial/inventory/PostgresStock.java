@@ -79,22 +79,22 @@ final class PostgresStock implements Stock {
   }
 
   @Override
-  public Shelf read(Order order) {
+  public StockSnapshot read(Order order) {
     Counts counts =
         call(() -> jdbc.query(REMAINING, (row, n) -> counts(row), order.item())).stream()
             .findAny()
             .orElseThrow(() -> new NoSuchElementException("There is no stock of " + order.item()));
-    return new Shelf(counts, bought(order));
+    return new StockSnapshot(counts, bought(order));
   }
 
   /** The order is looked for second: after the stamp, no earlier attempt at it can still commit. */
   @Override
-  public Reading<Shelf> read(Order order, long token) {
+  public Reading<StockSnapshot> read(Order order, long token) {
     Reading<Counts> counts =
         call(() ->
             onConnection(
                 connection -> FENCE.read(connection, order.item(), token, PostgresStock::counts)));
-    return new Reading<>(new Shelf(counts.value(), bought(order)), counts.stamp());
+    return new Reading<>(new StockSnapshot(counts.value(), bought(order)), counts.stamp());
   }
 
   @Override

@@ -55,7 +55,7 @@ public final class Purchase {
     if (token.isEmpty()) {
       return buyPlain(beforeWrite, Optional.empty());
     }
-    Reading<Shelf> reading;
+    Reading<StockSnapshot> reading;
     try {
       reading = stock.read(order, token.getAsLong());
     } catch (FencedOutException e) {
@@ -64,30 +64,30 @@ public final class Purchase {
           ? buyPlain(beforeWrite, refused)
           : new Receipt(Outcome.REFUSED, refused, 0);
     }
-    Shelf shelf = reading.value();
-    beforeWrite.accept(shelf.counts());
-    if (shelf.bought().isPresent()) {
-      return sellPlain(shelf, Optional.of(Outcome.REPEATED));
+    StockSnapshot snapshot = reading.value();
+    beforeWrite.accept(snapshot.counts());
+    if (snapshot.bought().isPresent()) {
+      return sellPlain(snapshot, Optional.of(Outcome.REPEATED));
     }
-    return shelf.counts().fenced() > 0
-        ? sellBoth(shelf, reading.stamp())
-        : sellPlain(shelf, Optional.of(Outcome.SOLD_OUT));
+    return snapshot.counts().fenced() > 0
+        ? sellBoth(snapshot, reading.stamp())
+        : sellPlain(snapshot, Optional.of(Outcome.SOLD_OUT));
   }
 
   private Receipt buyPlain(Consumer<Counts> beforeWrite, Optional<Outcome> fenced) {
-    Shelf shelf = stock.read(order);
-    beforeWrite.accept(shelf.counts());
-    return sellPlain(shelf, fenced);
+    StockSnapshot snapshot = stock.read(order);
+    beforeWrite.accept(snapshot.counts());
+    return sellPlain(snapshot, fenced);
   }
 
-  private Receipt sellBoth(Shelf shelf, Stamp stamp) {
-    long unit = shelf.counts().plain();
+  private Receipt sellBoth(StockSnapshot snapshot, Stamp stamp) {
+    long unit = snapshot.counts().plain();
     Outcome fenced;
     try {
       stock.write(
           order,
           stamp,
-          shelf.counts().fenced() - 1,
+          snapshot.counts().fenced() - 1,
           unit > 0 ? OptionalLong.of(unit - 1) : OptionalLong.empty());
       return new Receipt(
           unit > 0 ? Outcome.SOLD : Outcome.SOLD_OUT, Optional.of(Outcome.SOLD), unit);
@@ -97,15 +97,15 @@ public final class Purchase {
       fenced = Outcome.UNKNOWN;
     }
     return plainGoesOn
-        ? sellPlain(shelf, Optional.of(fenced))
+        ? sellPlain(snapshot, Optional.of(fenced))
         : new Receipt(fenced, Optional.of(fenced), 0);
   }
 
-  private Receipt sellPlain(Shelf shelf, Optional<Outcome> fenced) {
-    if (shelf.bought().isPresent()) {
-      return new Receipt(Outcome.REPEATED, fenced, shelf.bought().getAsLong());
+  private Receipt sellPlain(StockSnapshot snapshot, Optional<Outcome> fenced) {
+    if (snapshot.bought().isPresent()) {
+      return new Receipt(Outcome.REPEATED, fenced, snapshot.bought().getAsLong());
     }
-    long unit = shelf.counts().plain();
+    long unit = snapshot.counts().plain();
     if (unit <= 0) {
       return new Receipt(Outcome.SOLD_OUT, fenced, 0);
     }

@@ -43,17 +43,17 @@ final class RedisStock implements Stock {
   }
 
   @Override
-  public Shelf read(Order order) {
+  public StockSnapshot read(Order order) {
     List<String> names = fieldsOf(order);
     List<String> values = call(() -> redis.hmget(key(order.item()), names.toArray(String[]::new)));
-    return shelf(order, name -> values.get(names.indexOf(name)));
+    return snapshot(order, name -> values.get(names.indexOf(name)));
   }
 
   @Override
-  public Reading<Shelf> read(Order order, long token) {
+  public Reading<StockSnapshot> read(Order order, long token) {
     Reading<Map<String, String>> hash =
         call(() -> fence.readHash(key(order.item()), token, fieldsOf(order)));
-    return new Reading<>(shelf(order, hash.value()::get), hash.stamp());
+    return new Reading<>(snapshot(order, hash.value()::get), hash.stamp());
   }
 
   @Override
@@ -93,13 +93,13 @@ final class RedisStock implements Stock {
         .orElse(Map.of(PLAIN, count));
   }
 
-  private static Shelf shelf(Order order, Function<String, @Nullable String> field) {
+  private static StockSnapshot snapshot(Order order, Function<String, @Nullable String> field) {
     String plain = field.apply(PLAIN);
     String fenced = field.apply(FENCED);
     if (plain == null || fenced == null) {
       throw new NoSuchElementException("There is no stock of " + order.item());
     }
-    return new Shelf(
+    return new StockSnapshot(
         new Counts(Long.parseLong(plain), Long.parseLong(fenced)),
         order.key().map(key -> field.apply(ORDER + key)).stream()
             .mapToLong(Long::parseLong)

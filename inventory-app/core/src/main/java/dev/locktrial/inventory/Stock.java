@@ -50,14 +50,14 @@ public interface Stock extends AutoCloseable {
   }
 
   /** Reads past the fence, leaving no stamp. */
-  Shelf read(Order order);
+  StockSnapshot read(Order order);
 
   /**
    * Stamps the item and reads it.
    *
    * @throws FencedOutException if it has been read with a larger token
    */
-  Reading<Shelf> read(Order order, long token);
+  Reading<StockSnapshot> read(Order order, long token);
 
   /**
    * Sets the fenced counter, and with it the plain one if that is given.

@@ -2,7 +2,7 @@ package dev.locktrial.trial.report.view;
 
 import dev.locktrial.trial.bench.BenchResults;
 import dev.locktrial.trial.bench.Score;
-import dev.locktrial.trial.bench.Workload;
+import dev.locktrial.trial.contender.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

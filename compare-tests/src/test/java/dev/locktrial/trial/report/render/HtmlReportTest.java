@@ -3,10 +3,10 @@ package dev.locktrial.trial.report.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.trial.bench.BenchResults;
-import dev.locktrial.trial.bench.Role;
 import dev.locktrial.trial.bench.Score;
 import dev.locktrial.trial.bench.Spread;
-import dev.locktrial.trial.bench.Workload;
+import dev.locktrial.trial.contender.Role;
+import dev.locktrial.trial.contender.Workload;
 import dev.locktrial.trial.history.Episodes;
 import dev.locktrial.trial.report.result.Cells;
 import dev.locktrial.trial.report.result.Results;

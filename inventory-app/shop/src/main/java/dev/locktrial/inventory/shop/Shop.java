@@ -7,6 +7,7 @@ import dev.locktrial.inventory.Receipt;
 import dev.locktrial.inventory.Stock;
 import dev.locktrial.inventory.StockException;
 import dev.locktrial.support.Failures;
+import dev.locktrial.trial.subject.TrialLock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,8 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
 
 /**
- * Sells and restocks under each product's lock. What goes wrong is a {@link Refusal}. Thread-safe.
+ * Sells and restocks under each product's lock. Each failure is thrown as a {@link Refusal}.
+ * Thread-safe.
  */
 @Service
 final class Shop {
@@ -29,16 +31,18 @@ final class Shop {
   private static final String REPEAT = ". Repeat the request with the same Idempotency-Key";
 
   private final Stock stock;
-  private final ShopLock lock;
+  private final TrialLock lock;
   private final Duration maxWait;
+  private final boolean fenced;
 
   /** No product is ever removed, so one that has been seen need not be looked for again. */
   private final Set<String> products = ConcurrentHashMap.newKeySet();
 
-  Shop(Stock stock, ShopLock lock, ShopProperties settings) {
+  Shop(Stock stock, TrialLock lock, ShopProperties settings) {
     this.stock = stock;
     this.lock = lock;
     this.maxWait = settings.maxWait();
+    this.fenced = settings.fenced();
   }
 
   long remaining(String product) {
@@ -49,7 +53,8 @@ final class Shop {
 
   /** Gives the receipt of a sale, or of this order's earlier one. */
   Receipt buy(Order order) {
-    // Before the lock, because a fenced read would leave a stamp for any name that is sent.
+    // A fenced read stores a stamp under any name that a caller sends, so unknown products are
+    // refused before the lock is taken.
     if (!products.contains(order.item())) {
       remaining(order.item());
     }
@@ -82,10 +87,13 @@ final class Shop {
   private <T> T underLock(String product, Function<OptionalLong, T> work) {
     List<T> done = new ArrayList<>(1);
     try {
-      lock.tryWith(
+      lock.tryWithLock(
           "product:" + product,
           maxWait,
-          token -> done.add(onStock(product, () -> work.apply(token))));
+          held -> {
+            OptionalLong token = fenced ? held.token() : OptionalLong.empty();
+            done.add(onStock(product, () -> work.apply(token)));
+          });
     } catch (Refusal.Refused e) {
       throw e;
     } catch (Exception e) {
@@ -103,7 +111,7 @@ final class Shop {
       throw Refusal.BUSY.because(
           "Others had the lock for " + maxWait.toMillis() + " ms, so nothing was changed");
     }
-    return done.get(0);
+    return done.getFirst();
   }
 
   private static <T> T onStock(String product, Supplier<T> step) {

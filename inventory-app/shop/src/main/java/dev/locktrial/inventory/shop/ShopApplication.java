@@ -2,7 +2,9 @@ package dev.locktrial.inventory.shop;
 
 import dev.locktrial.LockService;
 import dev.locktrial.inventory.Stock;
-import dev.locktrial.inventory.recipe.Recipes;
+import dev.locktrial.trial.subject.Catalogue;
+import dev.locktrial.trial.subject.ServiceLock;
+import dev.locktrial.trial.subject.TrialLock;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -29,15 +31,15 @@ public class ShopApplication {
   }
 
   @Bean
-  ShopLock shopLock(ShopProperties settings, ObjectProvider<LockService> services)
-      throws InterruptedException {
+  TrialLock shopLock(ShopProperties settings, ObjectProvider<LockService> services)
+      throws Exception {
     LockService service = services.getIfAvailable();
-    Recipes recipe = settings.recipe();
+    String recipe = settings.recipe();
     if (service != null && recipe == null) {
-      return new ShopLock.OfService(service, settings.fenced());
+      return new ServiceLock(service);
     }
     if (service == null && recipe != null) {
-      return new ShopLock.OfRecipe(recipe.open(settings.recipeUrl(), settings.recipeTerm()));
+      return Catalogue.load().open(recipe, settings.recipeUrl(), settings.recipeTerm());
     }
     throw new IllegalArgumentException("Set one of locktrial.url and shop.recipe");
   }

@@ -16,17 +16,16 @@ import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.contract.Locks;
+import dev.locktrial.trial.subject.ServiceLock;
+import dev.locktrial.trial.subject.TrialLock;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.Future;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -137,22 +136,17 @@ class ShopTest {
   @Test
   void aSaleStandsWhenItsLeaseIsLostBeforeTheRelease() {
     LockService locks = LockService.connect("memory:");
-    ShopLock losing =
-        new ShopLock() {
-          @Override
-          public <T> Optional<T> tryWith(
-              String name, Duration wait, Function<OptionalLong, T> work) {
-            return new OfService(locks, false)
-                .tryWith(
+    TrialLock losing =
+        (name, wait, work) ->
+            new ServiceLock(locks)
+                .tryWithLock(
                     name,
                     wait,
-                    token -> {
+                    _ -> {
                       try (locks) {
-                        return work.apply(token);
+                        work.accept(TrialLock.Held.SILENT);
                       }
                     });
-          }
-        };
     Shop seller = new Shop(shop.getBean(Stock.class), losing, shop.getBean(ShopProperties.class));
 
     assertThat(seller.buy(new Order(product, Optional.empty())).plain()).isEqualTo(Outcome.SOLD);

@@ -1,0 +1,64 @@
+package dev.locktrial.trial.fault;
+
+import dev.locktrial.Hazard;
+import dev.locktrial.trial.driver.ParkedHolder;
+import dev.locktrial.trial.driver.RunningCell;
+import dev.locktrial.trial.history.Event;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a script acts on the record, and makes its random choices. */
+public record FaultContext(
+    String kind,
+    Set<Hazard> hazards,
+    RunningCell running,
+    Random random,
+    Consumer<String> progress) {
+
+  /** Sets off an effect that returns only once it has taken hold. */
+  void inject(String target, Runnable effect) {
+    inject(target, (String) null, effect);
+  }
+
+  /** The same, aimed at a parked holder. The checkers confirm that its hold was open. */
+  void inject(String target, ParkedHolder holder, Runnable effect) {
+    inject(target, holder.hold(), effect);
+  }
+
+  private void inject(String target, @Nullable String hold, Runnable effect) {
+    running.record(
+        new Event.Fault(
+            System.nanoTime(), Event.TRIAL, kind, new TreeSet<>(hazards), target, hold));
+    effect.run();
+    running.record(new Event.Struck(System.nanoTime(), Event.TRIAL));
+  }
+
+  void heal(Runnable repair) {
+    running.record(new Event.Healing(System.nanoTime(), Event.TRIAL));
+    repair.run();
+  }
+
+  /** Says that the subject turned out to have no such part to break. */
+  void doesNotApply(String reason) {
+    running.record(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, reason));
+  }
+
+  /** A preparatory step, recorded under its own name so that it is timed on its own. */
+  FaultContext named(String step) {
+    return new FaultContext(step, hazards, running, random, progress);
+  }
+
+  <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** Lets a random time pass. Only unscripted faults do, whose moment is meant to be chance. */
+  void sleepBetween(Duration least, Duration most) throws InterruptedException {
+    Thread.sleep(random.nextLong(least.toMillis(), most.toMillis()));
+  }
+}
