@@ -20,5 +20,12 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <!-- For @GuardedBy, which only the compiler reads. -->
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.54.0</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

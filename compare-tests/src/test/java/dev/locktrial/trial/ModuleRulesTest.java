@@ -6,9 +6,12 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -77,7 +80,13 @@ class ModuleRulesTest {
   void theApiNeedsOnlyJspecifyAndSlf4j() {
     String[] allowed =
         Stream.concat(
-                Stream.of(API), Stream.of("java..", "javax..", "org.jspecify..", "org.slf4j.."))
+                Stream.of(API),
+                Stream.of(
+                    "java..",
+                    "javax..",
+                    "org.jspecify..",
+                    "org.slf4j..",
+                    "com.google.errorprone.annotations.."))
             .toArray(String[]::new);
     classes()
         .that()
@@ -164,5 +173,31 @@ class ModuleRulesTest {
   @Test
   void theTrialsPackagesFormNoCycle() {
     slices().matching("dev.locktrial.trial.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  /**
+   * Each class, with those nested in it, is a slice. A class that must call upwards takes an
+   * interface.
+   */
+  @Test
+  void theEnginesClassesFormNoCycle() {
+    slices()
+        .assignedFrom(
+            new SliceAssignment() {
+              @Override
+              public SliceIdentifier getIdentifierOf(JavaClass type) {
+                return type.getPackageName().startsWith("dev.locktrial.engine")
+                    ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                    : SliceIdentifier.ignore();
+              }
+
+              @Override
+              public String getDescription() {
+                return "the engine's classes";
+              }
+            })
+        .should()
+        .beFreeOfCycles()
+        .check(PRODUCT);
   }
 }

@@ -3,46 +3,42 @@ package dev.locktrial.engine;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.StoreEvents;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Routes a store's events to the gate of each live claim. */
+/** Passes a store's events to the queue of each live claim. */
 final class ClaimDirectory implements StoreEvents {
-  private final Map<String, Gate> gates = new ConcurrentHashMap<>();
+  private final Map<String, StoreEvents> queues = new ConcurrentHashMap<>();
 
-  void add(String claimId, Gate gate) {
-    gates.put(claimId, gate);
+  void add(String claimId, StoreEvents queue) {
+    queues.put(claimId, queue);
   }
 
   void remove(String claimId) {
-    gates.remove(claimId);
+    queues.remove(claimId);
   }
 
   @Override
   public void wake(String claimId) {
-    Gate gate = gates.get(claimId);
-    if (gate != null) {
-      gate.wake();
-    }
+    queueOf(claimId).ifPresent(queue -> queue.wake(claimId));
   }
 
   @Override
   public void granted(String claimId, Reply.Granted grant, long askedAt) {
-    Gate gate = gates.get(claimId);
-    if (gate != null) {
-      gate.offer(claimId, new StoreLine.Answer(askedAt, grant, null));
-    }
+    queueOf(claimId).ifPresent(queue -> queue.granted(claimId, grant, askedAt));
   }
 
   @Override
   public void wakeAll() {
-    gates.values().forEach(Gate::wake);
+    queues.values().forEach(StoreEvents::wakeAll);
   }
 
   @Override
   public void lost(String claimId, String reason) {
-    Gate gate = gates.get(claimId);
-    if (gate != null) {
-      gate.revoke(claimId, reason);
-    }
+    queueOf(claimId).ifPresent(queue -> queue.lost(claimId, reason));
+  }
+
+  private Optional<StoreEvents> queueOf(String claimId) {
+    return Optional.ofNullable(queues.get(claimId));
   }
 }

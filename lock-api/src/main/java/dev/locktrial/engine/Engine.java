@@ -12,7 +12,6 @@ import dev.locktrial.engine.runtime.ServiceThreads;
 import dev.locktrial.engine.runtime.SystemScheduler;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Mode;
-import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.support.Threads;
 import dev.locktrial.url.LockUrl;
@@ -32,39 +31,43 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The one {@link LockService}: it puts a backend's store under the shared rules. */
+/**
+ * The one {@link LockService}: it checks arguments, and puts the engine's parts together over a
+ * store.
+ */
 public final class Engine implements LockService {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final Duration IDLE_POLL = Duration.ofMillis(50);
-  private static final Duration SHORTEST_TERM = Duration.ofMillis(100);
-  private static final Duration LONGEST_TERM = Duration.ofHours(24);
   private static final Duration THREAD_PATIENCE = Duration.ofSeconds(3);
 
-  private final Threads threads;
-  private final Runnable stopTimer;
-  private final Callbacks callbacks;
-  private final Gates gates;
-  private final StoreLine line;
-  private final ThreadHolds holds = new ThreadHolds();
-  private final Latches latches;
+  private final ServiceThreads threads;
   private final Set<Kind> kinds;
+  private final StoreClient store;
+  private final LocalQueues queues;
+  private final ThreadHolds holds = new ThreadHolds();
+  private final Acquirer acquirer;
+  private final Latches latches;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  Engine(Backend backend, LockUrl url, ServiceThreads service, List<LockListener> listeners) {
-    this.threads = service.threads();
-    this.stopTimer = service.stop();
-    Scheduler scheduler = service.scheduler();
-    Usage usage = new Usage(listeners, scheduler::now);
-    this.callbacks = new Callbacks(service);
+  Engine(Backend backend, LockUrl url, ServiceThreads threads, List<LockListener> users) {
     ClaimDirectory directory = new ClaimDirectory();
+    Listeners listeners = new Listeners(users, threads);
     StoreContext context =
-        new StoreContext(url, ServiceIds.next(), term(url), directory, scheduler, threads);
+        new StoreContext(
+            url,
+            ServiceIds.next(),
+            Backends.termOf(url),
+            directory,
+            threads.scheduler(),
+            threads.factory());
     // Read now, so that a bad value fails the connection and not the first latch.
     context.keepLatches();
+    this.threads = threads;
     this.kinds = Collections.unmodifiableSet(EnumSet.copyOf(backend.kinds()));
-    this.line = new StoreLine(backend.open(context), context);
-    this.gates = new Gates(line, directory, callbacks, usage);
-    this.latches = new Latches(gates, holds);
+    this.store = new StoreClient(backend.open(context), context);
+    this.queues = new LocalQueues(store, directory, listeners);
+    this.acquirer = new Acquirer(queues, store, holds, listeners, threads.completions());
+    this.latches = new Latches(queues, acquirer, store);
   }
 
   /** Does the work of {@link LockService#connect}. */
@@ -104,7 +107,7 @@ public final class Engine implements LockService {
             .map(name -> Target.mutex(name, Mode.EXCLUSIVE))
             .sorted(Comparator.comparing(Target::id))
             .toList();
-    return new EngineLock(targets, gates, holds);
+    return new EngineLock(targets, acquirer, holds);
   }
 
   @Override
@@ -146,7 +149,7 @@ public final class Engine implements LockService {
 
   @Override
   public Guarantees guarantees() {
-    return line.guarantees();
+    return store.guarantees();
   }
 
   @Override
@@ -157,11 +160,11 @@ public final class Engine implements LockService {
     // An application that is shutting down often interrupts the thread that closes the service.
     boolean interrupted = Thread.interrupted();
     try {
-      gates.close();
-      line.close();
+      queues.close();
+      store.close();
     } finally {
-      stopTimer.run();
-      threads.join(THREAD_PATIENCE);
+      threads.stop().run();
+      threads.factory().join(THREAD_PATIENCE);
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
@@ -170,34 +173,34 @@ public final class Engine implements LockService {
 
   @Override
   public void closeWhenIdle() {
-    gates.admitNoMore();
+    queues.admitNoMore();
     Thread caller = Thread.currentThread();
     Predicate<GrantLease> inUse =
         lease -> !caller.equals(lease.taker) || holds.isTiedTo(caller, lease);
-    if (!gates.hasHolder(inUse)) {
+    if (!queues.hasLease(inUse)) {
       close();
       return;
     }
     LOG.warn("{} stays open until its last lease is closed, or the process ends", this);
     Runnable closeAfterLast =
         () -> {
-          while (gates.hasHolder(inUse)) {
+          while (queues.hasLease(inUse)) {
             LockSupport.parkNanos(IDLE_POLL.toNanos());
           }
           close();
         };
-    threads.named("closing").newThread(closeAfterLast).start();
+    threads.factory().named("closing").newThread(closeAfterLast).start();
   }
 
   @Override
   public String toString() {
-    return "LockService[" + line + "]";
+    return "LockService[" + store + "]";
   }
 
-  /** As {@link Gate#repairIfNeeded}, for every lock that is in use. */
+  /** As {@link LocalQueue#repair}, for every lock that is in use. */
   void repair() {
-    gates.repair();
-    line.repair();
+    queues.repair();
+    store.repair();
   }
 
   private DistributedLock permits(String name, int permits, @Nullable Duration lifetime) {
@@ -206,18 +209,17 @@ public final class Engine implements LockService {
   }
 
   private DistributedLock lock(Target target) {
-    return new EngineLock(List.of(target), gates, holds);
+    return new EngineLock(List.of(target), acquirer, holds);
   }
 
-  /** The backends that can are named here, since they may not be on the class path. */
   private void require(Kind kind) {
     if (!kinds.contains(kind)) {
       throw new UnsupportedOperationException(
-          "The %s backend has no safe %s. These have one: redis, redisson, %szookeeper, postgres, memory"
+          "The %s backend has no safe %s. On this class path, these URL schemes have one: %s"
               .formatted(
                   guarantees().backend(),
                   kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                  kind == Kind.READ_WRITE_LOCK ? "redlock, " : ""));
+                  String.join(", ", Backends.schemesWith(kind))));
     }
   }
 
@@ -225,13 +227,5 @@ public final class Engine implements LockService {
     if (count < least || count > most) {
       throw new IllegalArgumentException(complaint.formatted(least, most, count));
     }
-  }
-
-  static Duration term(LockUrl url) {
-    Duration term = url.duration("lease").orElse(StoreContext.DEFAULT_TERM);
-    if (term.compareTo(SHORTEST_TERM) < 0 || term.compareTo(LONGEST_TERM) > 0) {
-      throw new IllegalArgumentException("The option lease must be from 100ms to 24h");
-    }
-    return term;
   }
 }

@@ -1,5 +1,6 @@
 package dev.locktrial.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
@@ -15,25 +16,35 @@ final class Grant {
   static final int MOST_LEASES = 1 << Reply.Granted.HAND_OFF_BITS;
 
   /** How long threads of this service may pass a grant around before the next service's turn. */
-  private static final long SLICE = Duration.ofMillis(10).toNanos();
+  private static final long TURN = Duration.ofMillis(10).toNanos();
 
   final Claim claim;
-  private final StoreLine line;
+  private final StoreClient store;
   private final Consumer<Grant> whenLost;
   private final long firstToken;
   private final long grantedAt;
   private final @Nullable Duration lifetime;
 
-  /** Guarded by the gate. */
+  /** Guarded by the monitor of its queue. */
   private int leases;
 
-  private volatile boolean reserved;
+  private volatile boolean keptByHolder;
   private volatile long validUntil;
   private volatile @Nullable String lossReason;
+
+  @GuardedBy("this")
   private long lastAskedAt;
-  private boolean ended;
+
+  @GuardedBy("this")
+  private boolean stopped;
+
+  @GuardedBy("this")
   private int failures;
+
+  @GuardedBy("this")
   private @Nullable Throwable lastFailure;
+
+  @GuardedBy("this")
   private Scheduler.@Nullable Timer timer;
 
   Grant(
@@ -41,14 +52,14 @@ final class Grant {
       Reply.Granted granted,
       long sentAt,
       @Nullable Duration lifetime,
-      StoreLine line,
+      StoreClient store,
       Consumer<Grant> whenLost) {
     this.lifetime = lifetime;
     this.claim = claim;
-    this.line = line;
+    this.store = store;
     this.whenLost = whenLost;
     this.firstToken = granted.firstToken();
-    this.grantedAt = line.now();
+    this.grantedAt = store.now();
     extend(sentAt);
   }
 
@@ -56,20 +67,20 @@ final class Grant {
    * The store's term began no earlier than the request was sent. The margin of a twentieth allows
    * for clocks that run at different rates, and lets listeners run before a successor is granted.
    */
-  static long validUntil(long sentAt, StoreLine line) {
-    long term = line.termNanos();
+  static long validUntil(long sentAt, StoreClient store) {
+    long term = store.termNanos();
     return sentAt + term - term / 20;
   }
 
   /** Whether another lease may be made from this grant. The first may, however late. */
-  boolean admitsAnother() {
+  boolean mayPassOn() {
     return isLive()
-        && (leases == 0 || (leases < MOST_LEASES && !reserved && line.now() - grantedAt < SLICE));
+        && (leases == 0
+            || (leases < MOST_LEASES && !keptByHolder && store.now() - grantedAt < TURN));
   }
 
-  /** Keeps it from passing to another lease. */
-  void reserve() {
-    reserved = true;
+  void neverPassOn() {
+    keptByHolder = true;
   }
 
   long nextToken() {
@@ -79,7 +90,7 @@ final class Grant {
   /** Like {@link #isValid}, but it does not act on an expiry, so it is safe under a monitor. */
   boolean isLive() {
     long until = validUntil;
-    return line.now() - until < 0 && lossReason == null;
+    return store.now() - until < 0 && lossReason == null;
   }
 
   boolean isValid() {
@@ -108,14 +119,13 @@ final class Grant {
         return;
       }
       lossReason = reason;
-      end();
+      stopRenewing();
     }
     whenLost.accept(this);
   }
 
-  /** Stops renewing. */
-  synchronized void end() {
-    ended = true;
+  synchronized void stopRenewing() {
+    stopped = true;
     if (timer != null) {
       timer.cancel();
     }
@@ -124,13 +134,15 @@ final class Grant {
   /** Renews if that is well overdue, because an {@link Error} dropped a timer or an answer. */
   void renewIfStalled() {
     synchronized (this) {
-      if (line.now() - lastAskedAt < line.termNanos() * 2 / 5 || !line.isPastTimeout(lastAskedAt)) {
+      if (store.now() - lastAskedAt < store.termNanos() * 2 / 5
+          || !store.isPastTimeout(lastAskedAt)) {
         return;
       }
     }
     renew();
   }
 
+  @GuardedBy("this")
   private String whyExpired() {
     if (lifetime != null && validUntil == grantedAt + lifetime.toNanos()) {
       return "its " + lifetime.toMillis() + " ms are over";
@@ -140,12 +152,12 @@ final class Grant {
   }
 
   private synchronized void extend(long sentAt) {
-    long until = validUntil(sentAt, line);
+    long until = validUntil(sentAt, store);
     validUntil = lifetime == null ? until : earlier(until, grantedAt + lifetime.toNanos());
     lastAskedAt = sentAt;
     failures = 0;
     lastFailure = null;
-    schedule(earlier(sentAt + line.termNanos() / 3, validUntil), this::renew);
+    schedule(earlier(sentAt + store.termNanos() / 3, validUntil), this::renew);
   }
 
   private static long earlier(long one, long other) {
@@ -157,38 +169,39 @@ final class Grant {
       return;
     }
     synchronized (this) {
-      if (ended) {
+      if (stopped) {
         return;
       }
       // The loss is noticed by the clock, however long the reply takes.
       schedule(validUntil, this::isValid);
-      lastAskedAt = line.now();
+      lastAskedAt = store.now();
     }
-    line.send(Operation.RENEW, claim, OptionalLong.empty(), this::renewed);
+    store.send(Operation.RENEW, claim, OptionalLong.empty(), this::renewed);
   }
 
-  private void renewed(StoreLine.Answer answer) {
+  private void renewed(Answer answer) {
     if (answer.reply() == Reply.Found.NOT_HELD) {
       lose("the store no longer has it");
       return;
     }
     synchronized (this) {
-      if (ended || !isLive()) {
+      if (stopped || !isLive()) {
         return;
       }
       if (answer.reply() == Reply.Found.HELD) {
         extend(answer.sentAt());
       } else {
         lastFailure = answer.failure();
-        schedule(earlier(line.retryTime(++failures), validUntil), this::renew);
+        schedule(earlier(store.retryTime(++failures), validUntil), this::renew);
       }
     }
   }
 
+  @GuardedBy("this")
   private void schedule(long time, Runnable task) {
     if (timer != null) {
       timer.cancel();
     }
-    timer = line.at(time, task);
+    timer = store.at(time, task);
   }
 }

@@ -1,6 +1,9 @@
 package dev.locktrial.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
+import dev.locktrial.engine.runtime.Interrupts;
 import dev.locktrial.engine.runtime.StackRoom;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,38 +11,72 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One holder's turn with a grant. */
-final class GrantLease implements EngineLease {
+/** One holder's turn with a grant. Thread-safe. */
+final class GrantLease implements Lease, Target.Sponsor {
+  /** Whoever gave out the lease. */
+  interface Owner {
+    /**
+     * Ends the lease's turn, and returns the release if nobody else has the grant.
+     *
+     * @param callerWaitsUntil present if this thread may do the I/O, until that time
+     */
+    @Nullable Release leave(GrantLease lease, OptionalLong callerWaitsUntil);
+  }
+
   private enum State {
     HELD,
     RELEASED,
     LOST
   }
 
+  final Target target;
+
   /** The thread that waited for it, if one did. */
   final @Nullable Thread taker;
 
-  private final Gate gate;
+  private final Owner owner;
   private final Grant grant;
+  private final Listeners listeners;
   private final long token;
   private final long since;
   private final AtomicBoolean closed = new AtomicBoolean();
   private volatile State state = State.HELD;
   private volatile boolean abandoned;
-  private @Nullable List<Runnable> listeners;
 
-  GrantLease(Gate gate, Grant grant, @Nullable Thread taker) {
-    this.gate = gate;
+  @GuardedBy("this")
+  private List<Runnable> onLost = List.of();
+
+  GrantLease(Owner owner, Target target, Grant grant, Listeners listeners, @Nullable Thread taker) {
+    this.owner = owner;
+    this.target = target;
     this.grant = grant;
+    this.listeners = listeners;
     this.taker = taker;
-    this.since = gate.usage().now();
+    this.since = listeners.isEmpty() ? 0 : listeners.now();
     long own = grant.nextToken();
-    // A new token could pass that of a writer who is already in line, and so fence it out.
-    GrantLease sponsor = gate.target.sponsor();
-    this.token = sponsor == null ? own : sponsor.token;
+    // A downgrade keeps its writer's token. A new one could be above that of a writer who is
+    // already
+    // in line, and the fence would then refuse that writer.
+    Target.Sponsor sponsor = target.sponsor();
+    this.token = sponsor == null ? own : sponsor.fencingToken();
+  }
+
+  /** As {@link #abandon()}, for each. Even an iterator would need memory. */
+  static void abandon(List<GrantLease> leases) {
+    for (int i = 0; i < leases.size(); i++) {
+      leases.get(i).abandon();
+    }
+  }
+
+  /** Ends the lease after an {@link Error}, using no memory. The next repair releases it. */
+  void abandon() {
+    abandoned = true;
+  }
+
+  boolean isAbandoned() {
+    return abandoned;
   }
 
   @Override
@@ -58,7 +95,13 @@ final class GrantLease implements EngineLease {
   @Override
   public boolean isValid() {
     // The state is read last: after a hand-off the grant stays valid, for someone else.
-    return grant.isValid() && !hasEnded();
+    return grant.isValid() && state == State.HELD && !abandoned;
+  }
+
+  /** Like {@link #isValid}, and safe under a monitor. */
+  @Override
+  public boolean isLive() {
+    return grant.isLive() && state == State.HELD && !abandoned;
   }
 
   @Override
@@ -66,14 +109,14 @@ final class GrantLease implements EngineLease {
     Objects.requireNonNull(listener, "listener");
     synchronized (this) {
       if (state == State.HELD) {
-        listeners = listeners == null ? new ArrayList<>(1) : listeners;
-        listeners.add(listener);
+        onLost = onLost.isEmpty() ? new ArrayList<>(1) : onLost;
+        onLost.add(listener);
       }
       if (state != State.LOST) {
         return;
       }
     }
-    gate.callbacks().reportLoss(listener);
+    listeners.runOnLost(listener);
   }
 
   @Override
@@ -89,122 +132,81 @@ final class GrantLease implements EngineLease {
   Runnable startClosing(boolean onThisThread) {
     try {
       StackRoom.requireToRelease();
-      return leaveGate(onThisThread);
+      return closed.getAndSet(true) ? () -> {} : leave(onThisThread);
     } catch (Throwable e) {
-      // As abandon() does. There may be no stack left to call it.
+      // There may be no stack left to call abandon().
       abandoned = true;
-      gate.needsRepair = true;
       throw e;
     }
   }
 
-  private Runnable leaveGate(boolean onThisThread) {
-    if (closed.getAndSet(true)) {
-      return () -> {};
-    }
-    endHold(grant.isValid() ? State.RELEASED : State.LOST);
-    if (state == State.LOST) {
-      // The store is probably out of reach, and there is no hold left for it to confirm.
-      gate.leave(this, grant, OptionalLong.empty());
-      return () -> {
-        throw lost();
-      };
-    }
-    long until = gate.now() + Release.PATIENCE;
-    OptionalLong callerWaitsUntil = onThisThread ? OptionalLong.of(until) : OptionalLong.empty();
-    Leaving leaving = despiteInterrupt(() -> gate.leave(this, grant, callerWaitsUntil));
-    return () -> {
-      if (despiteInterrupt(() -> leaving.findsGrantGone(until))) {
-        gate.usage().lost(gate.target);
-        throw lost();
-      }
-    };
-  }
-
-  @Override
-  public void abandon() {
-    abandoned = true;
-    gate.needsRepair = true;
-  }
-
-  @Override
-  public void discard() {
-    giveBack();
-  }
-
-  /** As {@link #discard}, with a future for the first attempt at the release. */
-  CompletableFuture<?> giveBack() {
-    closed.set(true);
-    end(State.RELEASED);
+  /** Releases a lease that its caller never saw. The future ends with the first attempt at that. */
+  CompletableFuture<?> discard() {
     try {
-      return gate.leave(this, grant, OptionalLong.empty()).attempted();
+      closed.set(true);
+      end(State.RELEASED);
+      Release release = owner.leave(this, OptionalLong.empty());
+      return release == null ? CompletableFuture.completedFuture(true) : release.attempted;
     } catch (Throwable e) {
       abandon();
       throw e;
     }
   }
 
-  @Override
-  public List<GrantLease> parts() {
-    return List.of(this);
-  }
-
-  /** Like {@link #isValid}, and safe under a monitor. */
-  boolean isLive() {
-    return grant.isLive() && !hasEnded();
-  }
-
-  boolean hasEnded() {
-    return state != State.HELD || abandoned;
-  }
-
-  Target target() {
-    return gate.target;
-  }
-
   boolean isOn(String name) {
-    return gate.target.name().text().equals(name);
+    return target.name().text().equals(name);
   }
 
-  String claimId() {
+  @Override
+  public String claimId() {
     return grant.claim.id();
   }
 
   void keepGrantToItself() {
-    grant.reserve();
+    grant.neverPassOn();
   }
 
   void markLost() {
-    endHold(State.LOST);
+    endAndReport(State.LOST);
   }
 
-  LeaseLostException lost() {
+  @Override
+  public LeaseLostException lost() {
     String reason = Objects.requireNonNullElse(grant.lossReason(), "it is no longer held");
-    return new LeaseLostException("The lease on " + gate.target.name() + " was lost: " + reason);
+    return new LeaseLostException("The lease on " + target.name() + " was lost: " + reason);
   }
 
   @Override
   public String toString() {
-    return "Lease[" + gate.target.name() + ", token " + token + "]";
+    return "Lease[" + target.name() + ", token " + token + "]";
   }
 
-  /** An interrupted holder must still release, and must still wait for the store to confirm. */
-  private static <T> T despiteInterrupt(Supplier<T> step) {
-    boolean interrupted = Thread.interrupted();
-    try {
-      return step.get();
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+  private Runnable leave(boolean onThisThread) {
+    endAndReport(grant.isValid() ? State.RELEASED : State.LOST);
+    if (state == State.LOST) {
+      // The store is probably out of reach, and there is no hold left for it to confirm.
+      owner.leave(this, OptionalLong.empty());
+      return () -> {
+        throw lost();
+      };
     }
+    long until = listeners.now() + Release.PATIENCE;
+    Release release =
+        Interrupts.despite(
+            () -> owner.leave(this, onThisThread ? OptionalLong.of(until) : OptionalLong.empty()));
+    return () -> {
+      if (release != null && Interrupts.despite(() -> release.findsGrantGone(until))) {
+        listeners.lost(target);
+        throw lost();
+      }
+    };
   }
 
-  private void endHold(State ending) {
-    if (end(ending)) {
-      gate.usage().held(gate.target, since);
+  private void endAndReport(State ending) {
+    if (end(ending) && !listeners.isEmpty()) {
+      listeners.held(target, since);
       if (ending == State.LOST) {
-        gate.usage().lost(gate.target);
+        listeners.lost(target);
       }
     }
   }
@@ -217,11 +219,11 @@ final class GrantLease implements EngineLease {
         return false;
       }
       state = ending;
-      waiting = listeners;
-      listeners = null;
+      waiting = onLost;
+      onLost = List.of();
     }
-    if (ending == State.LOST && waiting != null) {
-      waiting.forEach(gate.callbacks()::reportLoss);
+    if (ending == State.LOST) {
+      waiting.forEach(listeners::runOnLost);
     }
     return true;
   }

@@ -32,7 +32,7 @@ public final class Inspection implements Inspector {
   public Inspection(String url, Map<String, String> options) {
     this.url = new LockUrl(url, options);
     this.backend = Backends.serving(this.url);
-    this.term = Engine.term(this.url);
+    this.term = Backends.termOf(this.url);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.locktrial.engine;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.locktrial.Latch;
 import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockUnavailableException;
+import dev.locktrial.engine.runtime.Interrupts;
 import dev.locktrial.engine.runtime.StackRoom;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
@@ -22,17 +24,18 @@ import java.util.concurrent.TimeoutException;
 
 /** A service's latches. Waiting for one is waiting for a claim that is admitted once it is open. */
 final class Latches {
-  private final Gates gates;
-  private final ThreadHolds holds;
-  private final StoreLine line;
+  private final LocalQueues queues;
+  private final Acquirer acquirer;
+  private final StoreClient store;
 
   /** By {@link Target#id}: arrivals that the store may or may not have counted. */
+  @GuardedBy("this")
   private final Map<String, Queue<Claim>> unconfirmed = new HashMap<>();
 
-  Latches(Gates gates, ThreadHolds holds) {
-    this.gates = gates;
-    this.holds = holds;
-    this.line = gates.line;
+  Latches(LocalQueues queues, Acquirer acquirer, StoreClient store) {
+    this.queues = queues;
+    this.acquirer = acquirer;
+    this.store = store;
   }
 
   Latch of(Target target) {
@@ -42,7 +45,7 @@ final class Latches {
   private synchronized Claim nextArrival(Target target) {
     Queue<Claim> earlier = unconfirmed.get(target.id());
     if (earlier == null) {
-      return line.newClaim(target);
+      return store.newClaim(target);
     }
     if (earlier.size() == 1) {
       unconfirmed.remove(target.id());
@@ -57,29 +60,29 @@ final class Latches {
   /** Repeats the request for up to a term, and returns how many arrivals are still needed. */
   private int ask(Operation operation, Target target, Claim claim) {
     StackRoom.requireToAcquire();
-    long deadline = line.now() + line.termNanos();
+    long deadline = store.now() + store.termNanos();
     try {
       for (int failures = 1; ; failures++) {
-        EngineLock.throwIfInterrupted();
-        if (gates.isClosed()) {
-          throw new LockUnavailableException(cannotReach(target, Gates.CLOSED));
+        Interrupts.throwIfSet();
+        if (queues.isClosed()) {
+          throw new LockUnavailableException(cannotReach(target, Outcome.CLOSED));
         }
-        CompletableFuture<StoreLine.Answer> pending = new CompletableFuture<>();
-        line.send(operation, claim, OptionalLong.of(deadline), pending::complete);
-        StoreLine.Answer answer = pending.get(deadline - line.now(), TimeUnit.NANOSECONDS);
+        CompletableFuture<Answer> pending = new CompletableFuture<>();
+        store.send(operation, claim, OptionalLong.of(deadline), pending::complete);
+        Answer answer = pending.get(deadline - store.now(), TimeUnit.NANOSECONDS);
         if (answer.reply() instanceof Reply.Remaining remaining) {
           return remaining.arrivals();
         }
         if (answer.reply() instanceof Reply.Disagreed disagreed) {
-          throw new Outcome.Disagreed(target, disagreed.count()).refusal();
+          throw target.disagreement(disagreed.count());
         }
-        long retry = line.retryTime(failures);
+        long retry = store.retryTime(failures);
         if (retry - deadline >= 0) {
           Throwable cause = answer.failure();
           String why = cause == null ? "no count came back" : Failures.describe(cause);
           throw new LockUnavailableException(cannotReach(target, why), cause);
         }
-        TimeUnit.NANOSECONDS.sleep(retry - line.now());
+        TimeUnit.NANOSECONDS.sleep(retry - store.now());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -90,7 +93,7 @@ final class Latches {
   }
 
   private String cannotReach(Target target, String why) {
-    return "Could not reach the latch %s on %s: %s".formatted(target.name(), line, why);
+    return "Could not reach the latch %s on %s: %s".formatted(target.name(), store, why);
   }
 
   private final class Handle implements Latch {
@@ -122,10 +125,9 @@ final class Latches {
     public boolean await(Duration wait) {
       Waiter.check(wait);
       if (!open) {
-        List<Target> targets = List.of(target);
-        Outcome outcome = new EngineLock(targets, gates, holds).awaitOrThrow(targets, wait);
+        Outcome outcome = acquirer.await(List.of(target), wait);
         if (!(outcome instanceof Outcome.Busy)) {
-          outcome.leaseOrThrow().discard();
+          outcome.orThrow().discard();
           open = true;
         }
       }
@@ -134,7 +136,7 @@ final class Latches {
 
     @Override
     public long count() {
-      return open ? 0 : note(ask(Operation.COUNT, target, line.newClaim(target)));
+      return open ? 0 : note(ask(Operation.COUNT, target, store.newClaim(target)));
     }
 
     @Override

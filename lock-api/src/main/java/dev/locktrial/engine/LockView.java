@@ -1,5 +1,6 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.engine.runtime.Interrupts;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -12,36 +13,37 @@ final class LockView implements Lock {
     Outcome await(List<Target> missing) throws E;
   }
 
-  private final EngineLock lock;
+  private final Acquirer acquirer;
   private final List<Target> targets;
   private final ThreadHolds holds;
 
-  LockView(EngineLock lock, List<Target> targets, ThreadHolds holds) {
-    this.lock = lock;
+  LockView(List<Target> targets, Acquirer acquirer, ThreadHolds holds) {
+    this.acquirer = acquirer;
     this.targets = targets;
     this.holds = holds;
   }
 
   @Override
   public void lock() {
-    enter(missing -> lock.awaitUninterruptibly(missing, Waiter.FOR_EVER));
+    enter(missing -> acquirer.awaitUninterruptibly(missing, Waiter.FOR_EVER));
   }
 
   @Override
   public void lockInterruptibly() throws InterruptedException {
-    EngineLock.throwIfInterrupted();
-    enter(missing -> lock.await(missing, Waiter.FOR_EVER));
+    Interrupts.throwIfSet();
+    enter(missing -> acquirer.awaitInterruptibly(missing, Waiter.FOR_EVER));
   }
 
   @Override
   public boolean tryLock() {
-    return enter(missing -> lock.awaitUninterruptibly(missing, Duration.ZERO));
+    return enter(missing -> acquirer.awaitUninterruptibly(missing, Duration.ZERO));
   }
 
   @Override
   public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
-    EngineLock.throwIfInterrupted();
-    return enter(missing -> lock.await(missing, Duration.ofNanos(Math.max(0, unit.toNanos(time)))));
+    Interrupts.throwIfSet();
+    return enter(missing ->
+        acquirer.awaitInterruptibly(missing, Duration.ofNanos(Math.max(0, unit.toNanos(time)))));
   }
 
   @Override
@@ -56,13 +58,13 @@ final class LockView implements Lock {
 
   private <E extends Exception> boolean enter(Waiting<E> waiting) throws E {
     List<Target> missing = holds.missing(targets);
-    EngineLease taken = null;
+    Outcome.Admitted taken = null;
     if (!missing.isEmpty()) {
       Outcome outcome = waiting.await(missing);
       if (outcome instanceof Outcome.Busy) {
         return false;
       }
-      taken = outcome.leaseOrThrow();
+      taken = outcome.orThrow();
     }
     holds.enter(targets, taken);
     return true;

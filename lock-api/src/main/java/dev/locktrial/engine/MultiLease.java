@@ -1,12 +1,18 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.Lease;
 import dev.locktrial.LeaseLostException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The leases of a multi-lock, which are valid only together. */
-record MultiLease(List<GrantLease> parts) implements EngineLease {
+record MultiLease(List<GrantLease> parts) implements Lease {
+  /** The lease that a caller sees. */
+  static Lease of(List<GrantLease> parts) {
+    return parts.size() == 1 ? parts.getFirst() : new MultiLease(parts);
+  }
+
   @Override
   public long fencingToken() {
     return parts.stream().mapToLong(GrantLease::fencingToken).max().orElseThrow();
@@ -17,7 +23,7 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
     return parts.stream()
         .filter(part -> part.isOn(name))
         .findFirst()
-        .orElse(parts.get(0))
+        .orElse(parts.getFirst())
         .fencingToken(name);
   }
 
@@ -46,7 +52,7 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
     try {
       endings = parts.stream().map(part -> part.startClosing(false)).toList();
     } catch (Throwable e) {
-      abandon();
+      GrantLease.abandon(parts);
       throw e;
     }
     LeaseLostException lost = null;
@@ -60,18 +66,6 @@ record MultiLease(List<GrantLease> parts) implements EngineLease {
     if (lost != null) {
       throw lost;
     }
-  }
-
-  @Override
-  public void abandon() {
-    for (int i = 0; i < parts.size(); i++) {
-      parts.get(i).abandon();
-    }
-  }
-
-  @Override
-  public void discard() {
-    parts.forEach(GrantLease::discard);
   }
 
   @Override

@@ -1,81 +1,79 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.Lease;
+import dev.locktrial.LockListener.Ending;
 import dev.locktrial.LockTimeoutException;
 import dev.locktrial.LockUnavailableException;
-import dev.locktrial.spi.Mode;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** How a wait ended. Exceptions are made later, on the thread whose stack trace is of use. */
 sealed interface Outcome {
-  /** The lease, or else throws the refusal. */
-  EngineLease leaseOrThrow();
-
-  /** Releases the lease, if there is one. */
-  default void discard() {}
-
-  record Admitted(EngineLease lease) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      return lease;
-    }
-
-    @Override
-    public void discard() {
-      lease.discard();
+  /**
+   * The caller holds the lock: {@code lease} is the only one of the parts, or all of them as one.
+   */
+  record Admitted(List<GrantLease> parts, Lease lease) implements Outcome {
+    Admitted(List<GrantLease> parts) {
+      this(parts, MultiLease.of(parts));
     }
   }
 
+  /** Someone else had the lock for the whole wait. */
   record Busy(LockName name, Duration waited) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      throw because("someone else has it");
-    }
-
     LockTimeoutException because(String why) {
       return new LockTimeoutException(
           "Could not take the lock %s within %d ms: %s".formatted(name, waited.toMillis(), why));
     }
   }
 
-  record Unavailable(LockName name, String reason, @Nullable Throwable cause) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      throw new LockUnavailableException("Could not take the lock " + name + ": " + reason, cause);
+  /** The caller was interrupted or cancelled its future, and so never reads this outcome. */
+  record Cancelled(LockName name) implements Outcome {}
+
+  /** The store could not answer or refused the claim, or the service could not go on. */
+  record Failed(Supplier<RuntimeException> exception) implements Outcome {}
+
+  String CLOSED = "the lock service is closed";
+
+  static Outcome closed(LockName name) {
+    return unavailable(name, CLOSED, null);
+  }
+
+  static Outcome unavailable(LockName name, String reason, @Nullable Throwable cause) {
+    return new Failed(() ->
+        new LockUnavailableException("Could not take the lock " + name + ": " + reason, cause));
+  }
+
+  default Admitted orThrow() {
+    return switch (this) {
+      case Admitted admitted -> admitted;
+      case Busy busy -> throw busy.because("someone else has it");
+      case Cancelled(LockName name) -> unavailable(name, "the wait was cancelled", null).orThrow();
+      case Failed failed -> throw failed.exception.get();
+    };
+  }
+
+  default Ending ending() {
+    return switch (this) {
+      case Admitted _ -> Ending.ACQUIRED;
+      case Busy _ -> Ending.TIMEOUT;
+      case Cancelled _ -> Ending.CANCELLED;
+      case Failed _ -> Ending.UNAVAILABLE;
+    };
+  }
+
+  /** Releases a lease that its caller will never see, without waiting for the store. */
+  default void discard() {
+    if (this instanceof Admitted admitted) {
+      admitted.parts.forEach(GrantLease::discard);
     }
   }
 
-  /** An {@link Error} cut the wait short. */
-  record Failed(Throwable error) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      throw new LockUnavailableException("Could not take a lock: " + error, error);
-    }
-  }
-
-  /** The write lease that was to be downgraded is gone. */
-  record Lost(GrantLease sponsor) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      throw sponsor.lost();
-    }
-  }
-
-  /** Others use the semaphore or latch with another count. */
-  record Disagreed(Target target, int theirs) implements Outcome {
-    @Override
-    public EngineLease leaseOrThrow() {
-      throw refusal();
-    }
-
-    IllegalStateException refusal() {
-      String pattern =
-          target.mode().rule() == Mode.Rule.LATCH
-              ? "The latch %s is in use with a count of %d, and was asked for with %d"
-              : "The semaphore %s is in use with %d permits, and was asked for with %d";
-      return new IllegalStateException(
-          pattern.formatted(target.name(), theirs, target.mode().count())
-              + ". Every client must give the same number");
+  /** The same after an {@link Error}: see {@link GrantLease#abandon}. */
+  default void abandon() {
+    if (this instanceof Admitted admitted) {
+      GrantLease.abandon(admitted.parts);
     }
   }
 }

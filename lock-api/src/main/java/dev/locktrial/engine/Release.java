@@ -1,15 +1,12 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.engine.runtime.Interrupts;
 import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request.Operation;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /** Removes a claim from the store, and tries again until the claim has lapsed by itself. */
 final class Release {
@@ -17,21 +14,21 @@ final class Release {
   static final long PATIENCE = Duration.ofSeconds(1).toNanos();
 
   final Claim claim;
-  private final StoreLine line;
+  private final StoreClient store;
   private final long startedAt;
   final CompletableFuture<Void> attempted = new CompletableFuture<>();
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private volatile boolean foundMissing;
 
-  Release(Claim claim, StoreLine line) {
+  Release(Claim claim, StoreClient store) {
     this.claim = claim;
-    this.line = line;
-    this.startedAt = line.now();
+    this.store = store;
+    this.startedAt = store.now();
   }
 
   /** Sends the release, and runs the callback when this first attempt ends, well or not. */
   void start(OptionalLong callerWaitsUntil, Runnable afterFirstAttempt) {
-    line.send(
+    store.send(
         Operation.RELEASE,
         claim,
         callerWaitsUntil,
@@ -46,43 +43,29 @@ final class Release {
 
   /** For a release whose first attempt has not ended: whether its answer must have been lost. */
   boolean isStalled() {
-    return line.isLongAgo(startedAt);
+    return store.isLongAgo(startedAt);
   }
 
-  /** Waits, until the given time at most, for the store to confirm. */
-  void await(long until) {
-    awaitQuietly(done, until - line.now());
-  }
-
-  /** Whether the store said that the claim did not hold the lock. */
-  boolean foundMissing() {
+  /**
+   * Waits for the store until the given time, and returns whether it said that the claim held
+   * nothing.
+   */
+  boolean findsGrantGone(long until) {
+    Interrupts.awaitQuietly(done, until - store.now());
     return foundMissing;
   }
 
-  /** Returns whether the future ended in time. An interrupt ends the wait and stays set. */
-  static boolean awaitQuietly(Future<?> future, long nanos) {
-    try {
-      future.get(nanos, TimeUnit.NANOSECONDS);
-      return true;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    } catch (ExecutionException | TimeoutException e) {
-      return false;
-    }
-  }
-
-  private void finishOrRetry(StoreLine.Answer answer, int attempts) {
+  private void finishOrRetry(Answer answer, int attempts) {
     if (answer.reply() instanceof Reply.Found
-        || line.isClosed()
-        || line.now() - startedAt > line.termNanos()) {
+        || store.isClosed()
+        || store.now() - startedAt > store.termNanos()) {
       done.complete(null);
       return;
     }
-    line.at(
-        line.retryTime(attempts),
+    store.at(
+        store.retryTime(attempts),
         () ->
-            line.send(
+            store.send(
                 Operation.RELEASE,
                 claim,
                 OptionalLong.empty(),

@@ -1,9 +1,11 @@
 package dev.locktrial.engine;
 
+import dev.locktrial.LeaseLostException;
 import dev.locktrial.encoding.ModeCodes;
 import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Mode;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +16,17 @@ import org.jspecify.annotations.Nullable;
  * @param sponsor the write lease that this read is a downgrade of
  */
 record Target(
-    LockName name,
-    Mode mode,
-    String id,
-    @Nullable Duration lifetime,
-    @Nullable GrantLease sponsor) {
+    LockName name, Mode mode, String id, @Nullable Duration lifetime, @Nullable Sponsor sponsor) {
+  /** What a downgrade needs to know of its write lease. */
+  interface Sponsor {
+    String claimId();
+
+    long fencingToken();
+
+    boolean isLive();
+
+    LeaseLostException lost();
+  }
 
   static Target mutex(String name, Mode mode) {
     return exclusive(LockName.of(name), mode);
@@ -26,6 +34,10 @@ record Target(
 
   static Target write(String name) {
     return exclusive(LockName.of(name).among(Keys.READ_WRITE), Mode.WRITE);
+  }
+
+  static Target read(LockName name) {
+    return shared(name, Mode.READ, null);
   }
 
   static Target permit(String name, int permits, @Nullable Duration lifetime) {
@@ -37,33 +49,36 @@ record Target(
     return shared(LockName.of(name).among(Keys.LATCH), new Mode(Mode.Rule.LATCH, count), null);
   }
 
-  static Target read(LockName name) {
-    return shared(name, Mode.READ, null);
+  /** The ids of the targets on that lock which {@link Sharing#hasOneClaim have one claim}. */
+  static Stream<String> idsWithOneClaim(LockName name) {
+    return Stream.of(
+        name.key(), read(name).id, shared(name, new Mode(Mode.Rule.PERMIT, 1), null).id);
   }
 
-  static Target lonePermit(LockName name) {
-    return shared(name, new Mode(Mode.Rule.PERMIT, 1), null);
-  }
-
-  Target sponsoredBy(GrantLease write) {
+  Target sponsoredBy(Sponsor write) {
     return new Target(name, mode, id, lifetime, write);
   }
 
-  /** Whether one grant serves all of this service's waiters at once. */
-  boolean admitsTogether() {
-    return mode.rule() == Mode.Rule.READ || mode.rule() == Mode.Rule.LATCH;
+  Sharing sharing() {
+    return switch (mode.rule()) {
+      case EXCLUSIVE, WRITE -> Sharing.IN_TURN;
+      case READ, LATCH -> Sharing.TOGETHER;
+      case FAIR -> Sharing.PER_WAITER;
+      case PERMIT ->
+          lifetime != null
+              ? Sharing.PER_WAITER
+              : mode.count() == 1 ? Sharing.IN_TURN : Sharing.PER_PERMIT;
+    };
   }
 
-  /** Whether each waiter needs a claim of its own. A lone permit is passed on as a mutex is. */
-  boolean claimsSingly() {
-    return mode.rule() == Mode.Rule.FAIR
-        || lifetime != null
-        || (mode.rule() == Mode.Rule.PERMIT && mode.count() > 1);
-  }
-
-  /** Whether a grant may pass from one claim's holder to a waiter that has no claim yet. */
-  boolean passesToCrowd() {
-    return mode.rule() == Mode.Rule.PERMIT && lifetime == null;
+  /** The error for a semaphore or latch that others use with another count. */
+  IllegalStateException disagreement(int theirs) {
+    String pattern =
+        mode.rule() == Mode.Rule.LATCH
+            ? "The latch %s is in use with a count of %d, and was asked for with %d"
+            : "The semaphore %s is in use with %d permits, and was asked for with %d";
+    return new IllegalStateException(
+        pattern.formatted(name, theirs, mode.count()) + ". Every client must give the same number");
   }
 
   private static Target exclusive(LockName name, Mode mode) {

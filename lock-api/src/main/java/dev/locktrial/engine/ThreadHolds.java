@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The reentrant holds of one service's threads. A hold is used by its own thread alone. */
 final class ThreadHolds {
-  private record Owner(Thread thread, String id) {}
+  private record HoldKey(Thread thread, String id) {}
 
   private static final class Hold {
     final GrantLease lease;
@@ -21,7 +21,7 @@ final class ThreadHolds {
     }
   }
 
-  private final Map<Owner, Hold> holds = new ConcurrentHashMap<>();
+  private final Map<HoldKey, Hold> holds = new ConcurrentHashMap<>();
 
   /** The targets that the calling thread does not hold. It throws if it has lost any other. */
   List<Target> missing(List<Target> targets) {
@@ -44,7 +44,7 @@ final class ThreadHolds {
         return target.sponsoredBy(write);
       }
     } else if (target.mode().equals(Mode.WRITE)
-        && holds.containsKey(owner(Target.read(target.name()).id()))) {
+        && holds.containsKey(keyOf(Target.read(target.name()).id()))) {
       throw new IllegalStateException(
           "This thread holds the read lock of %s, and would wait for itself. Release that first"
               .formatted(target.name()));
@@ -55,12 +55,12 @@ final class ThreadHolds {
   /**
    * Counts one more entry into each of the calling thread's holds on the targets.
    *
-   * @param taken the lease on those that were {@link #missing}, which this ties to the thread
+   * @param taken the leases on those that were {@link #missing}, which this ties to the thread
    */
-  Entry enter(List<Target> targets, @Nullable EngineLease taken) {
+  Entry enter(List<Target> targets, Outcome.@Nullable Admitted taken) {
     try {
       if (taken != null) {
-        taken.parts().forEach(part -> holds.put(owner(part.target().id()), new Hold(part)));
+        taken.parts().forEach(part -> holds.put(keyOf(part.target.id()), new Hold(part)));
       }
       Entry entry = latestEntry(targets);
       entry.count(1);
@@ -74,13 +74,13 @@ final class ThreadHolds {
   }
 
   boolean isTiedTo(Thread thread, GrantLease lease) {
-    return holds.containsKey(new Owner(thread, lease.target().id()));
+    return holds.containsKey(new HoldKey(thread, lease.target.id()));
   }
 
   Entry latestEntry(List<Target> targets) {
     List<Hold> entered = new ArrayList<>(targets.size());
     for (Target target : targets) {
-      Hold hold = holds.get(owner(target.id()));
+      Hold hold = holds.get(keyOf(target.id()));
       if (hold == null) {
         throw new IllegalMonitorStateException(
             "This thread does not hold the lock " + target.name());
@@ -91,7 +91,7 @@ final class ThreadHolds {
   }
 
   private @Nullable GrantLease validLease(String id) {
-    Hold hold = holds.get(owner(id));
+    Hold hold = holds.get(keyOf(id));
     // An Error can leave a hold behind that has no entries. The next one replaces it.
     if (hold == null || hold.entries == 0) {
       return null;
@@ -102,8 +102,8 @@ final class ThreadHolds {
     return hold.lease;
   }
 
-  private static Owner owner(String id) {
-    return new Owner(Thread.currentThread(), id);
+  private static HoldKey keyOf(String id) {
+    return new HoldKey(Thread.currentThread(), id);
   }
 
   /** Closing it ends one entry into each hold, and the last one closes that hold's lease. */
@@ -115,7 +115,7 @@ final class ThreadHolds {
     }
 
     Lease lease() {
-      return EngineLease.of(entered.stream().map(hold -> hold.lease).toList());
+      return MultiLease.of(entered.stream().map(hold -> hold.lease).toList());
     }
 
     @Override
@@ -149,11 +149,11 @@ final class ThreadHolds {
       List<GrantLease> ended = new ArrayList<>(entered.size());
       for (Hold hold : entered) {
         if (hold.entries == 0) {
-          holds.remove(owner(hold.lease.target().id()));
+          holds.remove(keyOf(hold.lease.target.id()));
           ended.add(hold.lease);
         }
       }
-      EngineLease.of(ended).close();
+      MultiLease.of(ended).close();
     }
   }
 }

@@ -4,24 +4,19 @@ import dev.locktrial.spi.Scheduler;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One call that waits at a gate. */
-final class Waiter implements Wait {
-  /** Where a waiter stands. */
-  interface Place {
-    /** Ends the waiter's wait with the outcome, if it still stands here. */
-    void dismiss(Waiter waiter, Outcome outcome);
-  }
-
-  private static final long MARGIN = Duration.ofMillis(250).toNanos();
-  private static final long SHORTEST_LIMIT = Duration.ofMillis(750).toNanos();
-
+/** One call's wait for a lock, or for one name of a multi-lock. Thread-safe. */
+final class Waiter {
   /** Long enough to be for ever, and short enough for arithmetic in nanoseconds. */
   static final Duration FOR_EVER = Duration.ofDays(36_500);
 
-  static final String CANCELLED = "the wait was cancelled";
+  static final long MARGIN = Duration.ofMillis(250).toNanos();
+  private static final long SHORTEST_LIMIT = Duration.ofMillis(750).toNanos();
 
+  final LockName name;
   final long since;
 
   /** When the wait ends. The waiter is then overdue, and is owed a last answer from the store. */
@@ -30,33 +25,24 @@ final class Waiter implements Wait {
   /** When it stops waiting for that answer. */
   final long limit;
 
+  /** The calling thread, if that blocks for the outcome. */
   final @Nullable Thread thread;
-  private final LockName name;
-  private final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
-  /** A place sets this before it reads {@link #withdrawn}, so one of the two sees the other. */
-  volatile @Nullable Place place;
+  final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
 
-  private volatile boolean withdrawn;
-
-  /** Guarded by its place. */
+  /** Belongs to the {@link Waiters} that it is among. */
   Scheduler.@Nullable Timer timer;
 
-  /** Several waiters in a row can share one wait, which began at {@code since}. */
+  private volatile Consumer<Waiter> onCancel = _ -> {};
+  private volatile boolean cancelled;
+
   Waiter(LockName name, long since, Duration wait, @Nullable Thread thread) {
+    long nanos = (wait.compareTo(FOR_EVER) < 0 ? wait : FOR_EVER).toNanos();
     this.name = name;
     this.since = since;
-    this.deadline = since + nanos(wait);
-    this.limit = limit(since, wait);
+    this.deadline = since + nanos;
+    this.limit = since + Math.max(nanos + MARGIN, SHORTEST_LIMIT);
     this.thread = thread;
-  }
-
-  static long limit(long since, Duration wait) {
-    return since + Math.max(nanos(wait) + MARGIN, SHORTEST_LIMIT);
-  }
-
-  private static long nanos(Duration wait) {
-    return (wait.compareTo(FOR_EVER) < 0 ? wait : FOR_EVER).toNanos();
   }
 
   static void check(Duration wait) {
@@ -65,35 +51,49 @@ final class Waiter implements Wait {
     }
   }
 
-  @Override
-  public CompletableFuture<Outcome> outcome() {
-    return outcome;
+  /** A wait for another name, which ends when this one does. */
+  Waiter forName(LockName other) {
+    return new Waiter(other, since, Duration.ofNanos(deadline - since), thread);
   }
 
-  @Override
-  public void withdraw() {
-    withdrawn = true;
-    Place current = place;
-    if (current != null) {
-      current.dismiss(this, cancelled());
+  /** Says whom to tell of a cancellation. Look at {@link #isCancelled} afterwards, to miss none. */
+  void onCancel(Consumer<Waiter> owner) {
+    onCancel = owner;
+  }
+
+  boolean isCancelled() {
+    return cancelled;
+  }
+
+  Outcome busy() {
+    return new Outcome.Busy(name, Duration.ofNanos(deadline - since));
+  }
+
+  /** Gives the outcome to the caller, or releases its lease if the wait has ended already. */
+  void end(Outcome result) {
+    if (!outcome.complete(result)) {
+      result.discard();
     }
+  }
+
+  /** Ends the wait for a caller that has gone. A lease that it was just given is released. */
+  void cancel() {
+    cancelled = true;
+    onCancel.accept(this);
     outcome.thenAccept(Outcome::discard);
   }
 
-  /** Whether its timer should have ended the wait some time ago. */
-  boolean isForgotten(long now) {
-    return now - limit > MARGIN;
-  }
-
-  boolean isWithdrawn() {
-    return withdrawn;
-  }
-
-  Outcome cancelled() {
-    return new Outcome.Unavailable(name, CANCELLED, null);
-  }
-
-  Duration length() {
-    return Duration.ofNanos(deadline - since);
+  /** The same after an {@link Error}. If the heap is full, it waits until there is memory. */
+  void cancelAfter(Throwable error) {
+    while (true) {
+      try {
+        outcome.complete(Outcome.unavailable(name, error.toString(), error));
+        cancel();
+        outcome.join().abandon();
+        return;
+      } catch (OutOfMemoryError _) {
+        LockSupport.parkNanos(10_000_000);
+      }
+    }
   }
 }

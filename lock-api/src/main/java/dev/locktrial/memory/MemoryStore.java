@@ -15,10 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** A {@link Line} for each lock that is in use. */
+/** A {@link ClaimQueue} for each lock that is in use. */
 final class MemoryStore implements Store {
   private final StoreContext context;
-  private final Map<String, Line> lines = new HashMap<>();
+  private final Map<String, ClaimQueue> queues = new HashMap<>();
 
   /** Starts from the clock, so that data fenced by an earlier service accepts this one's tokens. */
   private long sequence = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
@@ -35,24 +35,24 @@ final class MemoryStore implements Store {
     synchronized (this) {
       long now = context.scheduler().now();
       long expiry = now + context.term().toNanos();
-      Line line = lines.computeIfAbsent(claim.key(), key -> new Line());
-      line.dropExpired(now);
-      boolean wasOpen = line.isOpenLatch();
+      ClaimQueue queue = queues.computeIfAbsent(claim.key(), key -> new ClaimQueue());
+      queue.dropExpired(now);
+      boolean wasOpen = queue.isOpenLatch();
       reply =
           switch (request.operation()) {
-            case QUEUE -> line.admit(claim, true, now, expiry, () -> ++sequence);
-            case TRY -> line.admit(claim, false, now, expiry, () -> ++sequence);
-            case RENEW -> Reply.Found.of(line.renew(claim, expiry));
-            case RELEASE -> Reply.Found.of(line.remove(claim));
-            case ARRIVE -> line.tally(claim, true);
-            case COUNT -> line.tally(claim, false);
+            case QUEUE -> queue.admit(claim, true, now, expiry, () -> ++sequence);
+            case TRY -> queue.admit(claim, false, now, expiry, () -> ++sequence);
+            case RENEW -> Reply.Found.of(queue.renew(claim, expiry));
+            case RELEASE -> Reply.Found.of(queue.remove(claim));
+            case ARRIVE -> queue.tally(claim, true);
+            case COUNT -> queue.tally(claim, false);
           };
-      if (line.isOpenLatch() && !wasOpen) {
+      if (queue.isOpenLatch() && !wasOpen) {
         context.scheduler().at(now + context.keepLatches().toNanos(), () -> forget(claim.key()));
       }
-      due = line.admissibleWaiters();
-      if (line.isEmpty()) {
-        lines.remove(claim.key());
+      due = queue.admissibleWaiters();
+      if (queue.isEmpty()) {
+        queues.remove(claim.key());
       }
     }
     due.forEach(context.events()::wake);
@@ -60,7 +60,7 @@ final class MemoryStore implements Store {
   }
 
   private synchronized void forget(String latch) {
-    lines.remove(latch);
+    queues.remove(latch);
   }
 
   @Override
@@ -75,6 +75,6 @@ final class MemoryStore implements Store {
 
   @Override
   public synchronized void close() {
-    lines.clear();
+    queues.clear();
   }
 }

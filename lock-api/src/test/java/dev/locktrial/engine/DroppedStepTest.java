@@ -48,6 +48,7 @@ class DroppedStepTest extends EngineFixture {
 
     clock.advance(2000);
     engine.repair();
+    clock.advance(0);
 
     assertThat(failure(wait)).isInstanceOf(LockException.class);
   }

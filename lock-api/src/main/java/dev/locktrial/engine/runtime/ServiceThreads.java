@@ -13,7 +13,7 @@ import java.util.concurrent.Executor;
  * @param stop ends the timer and both executors
  */
 public record ServiceThreads(
-    Threads threads, Scheduler scheduler, Executor losses, Executor completions, Runnable stop) {
+    Threads factory, Scheduler scheduler, Executor losses, Executor completions, Runnable stop) {
   /** Uses the real clock and real threads. */
   public static ServiceThreads on(Threads threads, SystemScheduler scheduler) {
     CallbackPool losses = new CallbackPool(threads, "on-lost", scheduler);

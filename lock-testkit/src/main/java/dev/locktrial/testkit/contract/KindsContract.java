@@ -63,7 +63,8 @@ public abstract class KindsContract {
         } else {
           assertThatThrownBy(create::run)
               .isInstanceOf(UnsupportedOperationException.class)
-              .hasMessageContainingAll("redis", "zookeeper", "postgres");
+              .hasMessageContainingAll(
+                  locks.guarantees().backend(), "these URL schemes have one", "memory");
         }
       }
     }

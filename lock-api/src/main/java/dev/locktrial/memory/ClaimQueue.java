@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One lock's claims in order of arrival, and the admission rule in Java. The Lua and the SQL are
  * tested against it. Not thread-safe.
  */
-final class Line {
+final class ClaimQueue {
   private record Entry(Claim claim, boolean holds, long expiresAt) {}
 
   private final List<Entry> entries = new ArrayList<>();

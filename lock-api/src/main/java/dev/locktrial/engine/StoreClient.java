@@ -14,19 +14,18 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The engine's way to its store: it names claims, and times each request. */
-final class StoreLine {
-  private static final Logger LOG = LoggerFactory.getLogger(StoreLine.class);
+/**
+ * The engine's side of its store: it names claims, gives each request a deadline, and has the
+ * clock.
+ */
+final class StoreClient {
+  private static final Logger LOG = LoggerFactory.getLogger(StoreClient.class);
   private static final long WARNING_INTERVAL = Duration.ofSeconds(10).toNanos();
   private static final long RETRY_STEP = Duration.ofMillis(20).toNanos();
   private static final int RETRY_STEPS = 5;
-
-  /** How a request ended: with a reply or a failure. */
-  record Answer(long sentAt, @Nullable Reply reply, @Nullable Throwable failure) {}
 
   private final Store store;
   private final StoreContext context;
@@ -35,7 +34,7 @@ final class StoreLine {
   private volatile long nextWarning;
   private volatile boolean closed;
 
-  StoreLine(Store store, StoreContext context) {
+  StoreClient(Store store, StoreContext context) {
     this.store = store;
     this.context = context;
     this.timeout = context.timeout().toNanos();
@@ -44,7 +43,7 @@ final class StoreLine {
 
   Claim newClaim(Target target) {
     String id = context.serviceId() + "-" + claims.incrementAndGet();
-    GrantLease sponsor = target.sponsor();
+    Target.Sponsor sponsor = target.sponsor();
     LockName name = target.name();
     return new Claim(
         name.text(), name.key(), id, target.mode(), sponsor == null ? null : sponsor.claimId());

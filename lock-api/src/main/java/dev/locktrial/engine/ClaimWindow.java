@@ -1,0 +1,197 @@
+package dev.locktrial.engine;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This service's waiters for a lock on which each needs a claim of its own. Only the first few ask
+ * the store, each through a queue of its own, so that a long line costs the store no more than a
+ * short one. It calls no queue under its monitor. Thread-safe.
+ */
+final class ClaimWindow {
+  /** Up to this many waiters in a service have their exact place among all services. */
+  private static final int MOST_ASKING = 64;
+
+  private final StoreClient store;
+  private final Supplier<LocalQueue> newQueue;
+  private final Consumer<ClaimWindow> forget;
+  private final int size;
+
+  /** Those who have no claim yet. */
+  @GuardedBy("this")
+  private final Waiters waiters;
+
+  @GuardedBy("this")
+  private final Set<LocalQueue> asking = new HashSet<>();
+
+  @GuardedBy("this")
+  private boolean refilling;
+
+  @GuardedBy("this")
+  private boolean retired;
+
+  /**
+   * When a waiter began to ask that was then told "busy". That answers all whose wait ended
+   * earlier.
+   */
+  private volatile long lastRefusedAsking;
+
+  ClaimWindow(
+      Target target,
+      StoreClient store,
+      Supplier<LocalQueue> newQueue,
+      Consumer<ClaimWindow> forget) {
+    this.store = store;
+    this.newQueue = newQueue;
+    this.forget = forget;
+    // More claims than there are permits could not be granted at once.
+    this.size =
+        target.sharing() == Sharing.PER_PERMIT
+            ? Math.min(MOST_ASKING, target.mode().count())
+            : MOST_ASKING;
+    this.waiters = new Waiters(store, this::review);
+    this.lastRefusedAsking = store.now() - 1;
+  }
+
+  /** Returns false if this window has retired, and a new one is needed. */
+  boolean enter(Waiter waiter) {
+    LocalQueue queue;
+    synchronized (this) {
+      if (retired) {
+        return false;
+      }
+      if (waiters.size() > 0 || refilling || asking.size() >= size) {
+        waiters.add(waiter);
+        waiters.setTimer(waiter);
+        return true;
+      }
+      queue = openQueue();
+    }
+    ask(waiter, queue);
+    return true;
+  }
+
+  /** Takes out the first waiter that has no claim. Its wait is then the caller's to end. */
+  synchronized @Nullable Waiter take() {
+    Waiter first = waiters.first();
+    if (first != null) {
+      waiters.remove(first);
+    }
+    return first;
+  }
+
+  /** Makes up for a refill or a timer that an {@link Error} dropped. */
+  void repair() {
+    List<Waiter> forgotten;
+    synchronized (this) {
+      forgotten = waiters.forgotten();
+    }
+    forgotten.forEach(this::review);
+    refill(null);
+  }
+
+  /** Follows a waiter's timer or its cancellation. */
+  private void review(Waiter waiter) {
+    // If someone who came earlier is being kept out, this one need not ask for itself.
+    boolean keptOut =
+        !waiter.isCancelled() && askingNow().stream().anyMatch(LocalQueue::foundBusyRecently);
+    LocalQueue queue = null;
+    synchronized (this) {
+      Waiters.Need need = waiters.review(waiter);
+      if (need == Waiters.Need.LAST_ATTEMPT && !keptOut && asking.size() < MOST_ASKING) {
+        queue = openQueue();
+      } else if (need == Waiters.Need.NOTHING || (need == Waiters.Need.LAST_ATTEMPT && !keptOut)) {
+        waiters.setTimer(waiter);
+        return;
+      }
+      waiters.remove(waiter);
+    }
+    if (queue != null) {
+      ask(waiter, queue);
+    } else if (waiter.isCancelled()) {
+      waiter.end(new Outcome.Cancelled(waiter.name));
+    } else {
+      waiter.end(keptOut ? waiter.busy() : PendingClaim.unanswered(waiter.name, store));
+    }
+  }
+
+  private synchronized List<LocalQueue> askingNow() {
+    return List.copyOf(asking);
+  }
+
+  @GuardedBy("this")
+  private LocalQueue openQueue() {
+    LocalQueue queue = newQueue.get();
+    asking.add(queue);
+    return queue;
+  }
+
+  private void ask(Waiter waiter, LocalQueue queue) {
+    try {
+      long began = store.now();
+      waiter.outcome.thenAccept(outcome -> {
+        if (outcome instanceof Outcome.Busy) {
+          lastRefusedAsking = began;
+        }
+        refill(queue);
+      });
+      // Only the closing of the service retires a queue before its first waiter.
+      if (!queue.enter(waiter)) {
+        waiter.end(Outcome.closed(waiter.name));
+      }
+    } catch (Throwable e) {
+      waiter.cancelAfter(e);
+      refill(queue);
+      queue.shutDown();
+    }
+  }
+
+  /**
+   * One thread refills, in a loop: with a store that answers at once, it would otherwise recurse.
+   */
+  private void refill(@Nullable LocalQueue answered) {
+    synchronized (this) {
+      asking.remove(answered);
+      if (refilling) {
+        return;
+      }
+      refilling = true;
+    }
+    while (true) {
+      Waiter next = null;
+      try {
+        LocalQueue queue;
+        synchronized (this) {
+          next = asking.size() < size ? take() : null;
+          if (next == null) {
+            refilling = false;
+            retired = asking.isEmpty();
+            if (retired) {
+              forget.accept(this);
+            }
+            return;
+          }
+          queue = lastRefusedAsking - next.deadline > 0 ? null : openQueue();
+        }
+        if (queue == null) {
+          next.end(next.busy());
+        } else {
+          ask(next, queue);
+        }
+      } catch (Throwable e) {
+        synchronized (this) {
+          refilling = false;
+        }
+        if (next != null) {
+          next.cancelAfter(e);
+        }
+        throw e;
+      }
+    }
+  }
+}
