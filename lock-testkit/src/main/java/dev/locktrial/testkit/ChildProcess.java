@@ -3,6 +3,9 @@ package dev.locktrial.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.locktrial.testkit.process.ExitCleanup;
+import dev.locktrial.testkit.process.Poll;
+import dev.locktrial.testkit.process.ProcessState;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,8 +22,11 @@ import java.util.stream.Stream;
  * Thread-safe.
  */
 public final class ChildProcess implements AutoCloseable {
-  /** Holds the program back until the reaper knows its pid, so no moment leaves an orphan. */
-  private static final List<String> GATE =
+  /**
+   * A program must not run before {@link ExitCleanup} knows its pid, or it could outlive this JVM.
+   * This shell waits for a line of input, and then becomes the program.
+   */
+  private static final List<String> WAIT_THEN_RUN =
       List.of("/bin/sh", "-c", "read -r go && exec \"$@\"", "sh");
 
   private final Process process;
@@ -42,21 +48,26 @@ public final class ChildProcess implements AutoCloseable {
    * pipe. As in a shell, a program that does not exist gives exit status 127.
    */
   public static ChildProcess start(ProcessBuilder builder) {
-    Reaper reaper = Reaper.get();
-    ProcessBuilder gated =
-        new ProcessBuilder(Stream.concat(GATE.stream(), builder.command().stream()).toList())
+    if (Boolean.getBoolean("locktrial.refuseProcesses")) {
+      throw new IllegalStateException(
+          "This test run may start no server or other process. Give the test @Tag(\"servers\").");
+    }
+    ExitCleanup cleanup = ExitCleanup.get();
+    ProcessBuilder wrapped =
+        new ProcessBuilder(
+                Stream.concat(WAIT_THEN_RUN.stream(), builder.command().stream()).toList())
             .directory(builder.directory())
             .redirectOutput(builder.redirectOutput())
             .redirectError(builder.redirectError())
             .redirectErrorStream(builder.redirectErrorStream());
-    gated.environment().clear();
-    gated.environment().putAll(builder.environment());
+    wrapped.environment().clear();
+    wrapped.environment().putAll(builder.environment());
     Process process = null;
     try {
-      process = gated.start();
+      process = wrapped.start();
       long pid = process.pid();
-      reaper.watch(pid);
-      process.onExit().thenRun(() -> reaper.forget(pid));
+      cleanup.watch(pid);
+      process.onExit().thenRun(() -> cleanup.forget(pid));
       process.getOutputStream().write('\n');
       process.getOutputStream().flush();
       return new ChildProcess(process);
@@ -64,21 +75,21 @@ public final class ChildProcess implements AutoCloseable {
       if (process != null) {
         process.destroyForcibly();
       }
-      throw new UncheckedIOException("Cannot start " + builder.command().get(0), e);
+      throw new UncheckedIOException("Cannot start " + builder.command().getFirst(), e);
     }
   }
 
   /** A new directory for a child's own files, which goes with this JVM however that ends. */
   public static Path newScratchDirectory(String prefix) {
     try {
-      return Reaper.get().newDirectory(prefix);
+      return ExitCleanup.get().newDirectory(prefix);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot make a directory for " + prefix, e);
     }
   }
 
-  /** Runs a command that says little to its end, and fails with its output unless it succeeds. */
-  static void run(List<String> command, InputStream input) throws IOException {
+  /** Runs a command that has little output, and throws that output unless it succeeds. */
+  public static void run(List<String> command, InputStream input) throws IOException {
     try (ChildProcess child =
         start(new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true))) {
       IOException unread = null;
@@ -94,7 +105,7 @@ public final class ChildProcess implements AutoCloseable {
     }
   }
 
-  static void run(List<String> command) throws IOException {
+  public static void run(List<String> command) throws IOException {
     run(command, InputStream.nullInputStream());
   }
 
@@ -133,9 +144,9 @@ public final class ChildProcess implements AutoCloseable {
     stopped = stopTree(List.of(process.toHandle()));
     try {
       // If this process is killed along with the JVM, its stopped children cannot notice and end,
-      // and the reaper can no longer find them through it.
+      // and the clean-up shell can no longer find them through it.
       for (ProcessHandle handle : stoppedDescendants()) {
-        Reaper.get().watch(handle.pid());
+        ExitCleanup.get().watch(handle.pid());
       }
     } catch (IOException e) {
       kill();
@@ -175,7 +186,7 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   private void forgetStopped() {
-    stoppedDescendants().forEach(handle -> Reaper.get().forget(handle.pid()));
+    stoppedDescendants().forEach(handle -> ExitCleanup.get().forget(handle.pid()));
     stopped = List.of();
   }
 

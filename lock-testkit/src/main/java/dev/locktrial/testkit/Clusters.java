@@ -1,5 +1,13 @@
 package dev.locktrial.testkit;
 
+import dev.locktrial.testkit.postgres.PostgresCluster;
+import dev.locktrial.testkit.process.Platform;
+import dev.locktrial.testkit.redis.IndependentRedis;
+import dev.locktrial.testkit.redis.RedisCluster;
+import dev.locktrial.testkit.redis.SentinelGroup;
+import dev.locktrial.testkit.server.ClusterContext;
+import dev.locktrial.testkit.zookeeper.ZooKeeperEnsemble;
+
 /**
  * Starts real servers on loopback. Each method returns once the cluster serves and its replicas are
  * in step, and may be called from many threads and JVMs at once.
@@ -31,7 +39,8 @@ public final class Clusters {
   }
 
   public static Cluster redis(ServerOptions options) {
-    return Site.build("redis", site -> new IndependentRedis(site, options, "redis", 1));
+    return ClusterContext.build(
+        "redis", options, context -> new IndependentRedis(context, "redis", 1));
   }
 
   /** Independent Redis servers. */
@@ -43,7 +52,8 @@ public final class Clusters {
     if (nodes < 1) {
       throw new IllegalArgumentException("A RedLock needs at least one node, not " + nodes);
     }
-    return Site.build("redlock", site -> new IndependentRedis(site, options, "redlock", nodes));
+    return ClusterContext.build(
+        "redlock", options, context -> new IndependentRedis(context, "redlock", nodes));
   }
 
   /** A Redis master, two replicas and three sentinels. */
@@ -52,7 +62,7 @@ public final class Clusters {
   }
 
   public static Cluster redisSentinel(ServerOptions options) {
-    return Site.build("sentinel", site -> new SentinelGroup(site, options));
+    return ClusterContext.build("sentinel", options, SentinelGroup::new);
   }
 
   /** A Redis Cluster of three masters, each with a replica. */
@@ -61,7 +71,7 @@ public final class Clusters {
   }
 
   public static ShardedCluster redisCluster(ServerOptions options) {
-    return Site.build("redis-cluster", site -> new RedisCluster(site, options));
+    return ClusterContext.build("redis-cluster", options, RedisCluster::new);
   }
 
   /** Three ZooKeeper servers, which grant sessions of 0.5 s to 10 minutes. */
@@ -70,7 +80,7 @@ public final class Clusters {
   }
 
   public static Cluster zooKeeper(ServerOptions options) {
-    return Site.build("zookeeper", site -> new ZooKeeperEnsemble(site, options, 3));
+    return ClusterContext.build("zookeeper", options, context -> new ZooKeeperEnsemble(context, 3));
   }
 
   /** One ZooKeeper server. */
@@ -79,7 +89,7 @@ public final class Clusters {
   }
 
   public static Cluster zooKeeperStandalone(ServerOptions options) {
-    return Site.build("zookeeper", site -> new ZooKeeperEnsemble(site, options, 1));
+    return ClusterContext.build("zookeeper", options, context -> new ZooKeeperEnsemble(context, 1));
   }
 
   /** One PostgreSQL server. */
@@ -88,7 +98,7 @@ public final class Clusters {
   }
 
   public static Cluster postgres(ServerOptions options) {
-    return Site.build("postgres", site -> new PostgresCluster(site, options, 1));
+    return ClusterContext.build("postgres", options, context -> new PostgresCluster(context, 1));
   }
 
   /** A PostgreSQL primary and a streaming standby, which is asynchronous by default. */
@@ -97,6 +107,6 @@ public final class Clusters {
   }
 
   public static Cluster postgresWithStandby(ServerOptions options) {
-    return Site.build("postgres", site -> new PostgresCluster(site, options, 2));
+    return ClusterContext.build("postgres", options, context -> new PostgresCluster(context, 2));
   }
 }

@@ -1,5 +1,11 @@
 package dev.locktrial.testkit;
 
+import dev.locktrial.testkit.process.Poll;
+import dev.locktrial.testkit.proxy.FaultSwitch;
+import dev.locktrial.testkit.proxy.Interceptor;
+import dev.locktrial.testkit.proxy.ProxiedConnection;
+import dev.locktrial.testkit.proxy.SwitchableLink;
+import dev.locktrial.testkit.proxy.Upstream;
 import dev.locktrial.url.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,12 +18,12 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loopback TCP proxy in front of one address, which a test can break. While the target is down,
- * it accepts connections and closes them at once. Thread-safe.
+ * A loopback TCP proxy in peerProxy of one address, which a test can break. While the target is
+ * down, it accepts connections and closes them at once. Thread-safe.
  */
-public final class FaultProxy implements WatchedLink, AutoCloseable {
+public final class FaultProxy implements SwitchableLink, AutoCloseable {
   private final Port port = Port.reserve();
-  private final Valve valve = new Valve();
+  private final FaultSwitch faultSwitch = new FaultSwitch();
   private final LongAdder sends = new LongAdder();
   private volatile Target target;
   private @Nullable Listener listener;
@@ -25,11 +31,12 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
 
   private record Listener(ServerSocket socket, CompletableFuture<Void> ended) {}
 
-  /** The valve governs the connections that were made to this upstream. */
-  private record Target(Upstream upstream, Valve valve) {}
+  /** The switch has only the connections to this upstream, so that they can be cut on a move. */
+  private record Target(Upstream upstream, FaultSwitch faultSwitch) {}
 
-  FaultProxy(Upstream upstream) {
-    target = new Target(upstream, new Valve());
+  /** For the kit's own use. Tests call {@link #to}. */
+  public FaultProxy(Upstream upstream) {
+    target = new Target(upstream, new FaultSwitch());
     listen();
   }
 
@@ -40,7 +47,8 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
 
   /** The same, and adds the given time to every round trip. */
   public static FaultProxy to(Address target, Duration roundTrip) {
-    return new FaultProxy(Upstream.plain(target).withDelay(roundTrip));
+    return new FaultProxy(
+        new Upstream(target, () -> Interceptor.NONE, false, Duration.ZERO, roundTrip));
   }
 
   /** How many separate sends have come from clients. Requests that arrive together count once. */
@@ -60,41 +68,28 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
 
   /** How many client connections are open. */
   public int connections() {
-    return valve.connections();
+    return faultSwitch.connections();
   }
 
   @Override
-  public synchronized void blackHole() {
-    valve.blackHole();
-    listen();
-  }
-
-  @Override
-  public synchronized void holdReplies() {
-    valve.holdReplies();
-    listen();
-  }
-
-  @Override
-  public synchronized void cut() {
-    stopListening();
-    valve.cut();
-  }
-
-  @Override
-  public synchronized void heal() {
-    valve.heal();
-    listen();
+  public synchronized void setState(State state) {
+    if (state == State.CUT) {
+      stopListening();
+    }
+    faultSwitch.setState(state);
+    if (state != State.CUT) {
+      listen();
+    }
   }
 
   @Override
   public boolean isBroken() {
-    return valve.isBroken();
+    return faultSwitch.isBroken();
   }
 
   @Override
   public boolean isHoldingBytes() {
-    return valve.isHoldingBytes();
+    return faultSwitch.isHoldingBytes();
   }
 
   /** Closes every connection and frees the port. Idempotent. */
@@ -108,23 +103,25 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
   /**
    * Closes every connection, and each new one until {@link #leadTo}, as if the target were down.
    */
-  void leaveTarget() {
-    target.valve().cut();
+  public void leaveTarget() {
+    target.faultSwitch().cut();
   }
 
-  void leadTo(Upstream upstream) {
-    target = new Target(upstream, new Valve());
+  public void leadTo(Upstream upstream) {
+    target = new Target(upstream, new FaultSwitch());
   }
 
   private void listen() {
     if (listener != null || closed) {
       return;
     }
-    // A process that is just being started may still have a copy of the last listener.
+    // The port may still be taken, because a child process has a copy of every socket of this JVM
+    // for a moment while it starts.
     ServerSocket socket =
         Poll.forValue(address() + " to be free", () -> Optional.of(port.listen()));
     listener =
-        new Listener(socket, CompletableFuture.runAsync(() -> accept(socket), Relay.THREADS));
+        new Listener(
+            socket, CompletableFuture.runAsync(() -> accept(socket), ProxiedConnection.THREADS));
   }
 
   private void stopListening() {
@@ -146,10 +143,9 @@ public final class FaultProxy implements WatchedLink, AutoCloseable {
       try {
         Socket client = socket.accept();
         Target current = target;
-        Relay relay = new Relay(client, current.upstream(), sends);
-        relay.join(current.valve());
-        relay.join(valve);
-        relay.start();
+        ProxiedConnection connection = new ProxiedConnection(client, current.upstream(), sends);
+        connection.join(current.faultSwitch(), faultSwitch);
+        connection.start();
       } catch (IOException expected) {
         // The listener was closed, or one client gave up before it was accepted.
       }

@@ -1,5 +1,11 @@
 package dev.locktrial.testkit;
 
+import dev.locktrial.testkit.postgres.PostgresCluster;
+import dev.locktrial.testkit.process.Platform;
+import dev.locktrial.testkit.process.Unprivileged;
+import dev.locktrial.testkit.proxy.Tls;
+import dev.locktrial.testkit.server.ClusterContext;
+import dev.locktrial.testkit.server.Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,7 +13,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A PgBouncer in front of a PostgreSQL cluster. It has no Maven artifact, so it must be installed.
+ * A PgBouncer in peerProxy of a PostgreSQL cluster. It has no Maven artifact, so it must be
+ * installed.
  */
 public final class PgBouncer implements AutoCloseable {
   private final Pooler pooler;
@@ -35,11 +42,12 @@ public final class PgBouncer implements AutoCloseable {
         Platform.find("pgbouncer")
             .orElseThrow(() ->
                 new IllegalStateException("pgbouncer is neither on the PATH nor in /usr/sbin"));
-    return Site.build(
+    return ClusterContext.build(
         "pgbouncer",
-        site -> {
-          postgres.site.onClose(site::close);
-          Pooler pooler = new Pooler(site, program, postgres);
+        postgres.context.options,
+        context -> {
+          postgres.context.onClose(context::close);
+          Pooler pooler = new Pooler(context, program, postgres);
           pooler.start();
           return new PgBouncer(pooler);
         });
@@ -52,22 +60,22 @@ public final class PgBouncer implements AutoCloseable {
 
   @Override
   public void close() {
-    pooler.site.close();
+    pooler.context.close();
   }
 
   private static final class Pooler extends Server {
     private final Path program;
     private final PostgresCluster postgres;
 
-    Pooler(Site site, Path program, PostgresCluster postgres) throws IOException {
-      super(site, "pgbouncer");
+    Pooler(ClusterContext context, Path program, PostgresCluster postgres) throws IOException {
+      super(context, "pgbouncer");
       this.program = program;
       this.postgres = postgres;
     }
 
     @Override
-    List<String> prepare() throws IOException {
-      Optional<String> password = postgres.options.password();
+    protected List<String> prepare() throws IOException {
+      Optional<String> password = options.password();
       Path users =
           Unprivileged.write(
               directory.resolve("users.txt"),
@@ -93,14 +101,14 @@ public final class PgBouncer implements AutoCloseable {
                   address().port(),
                   password.isPresent() ? "scram-sha-256" : "trust",
                   users,
-                  postgres.options.tls() ? "require" : "disable");
+                  options.tls() ? "require" : "disable");
       return Unprivileged.command(
           program.toString(),
           Unprivileged.write(directory.resolve("pgbouncer.ini"), settings).toString());
     }
 
     @Override
-    boolean answers() throws IOException {
+    protected boolean answers() throws IOException {
       Tls.connect(address(), false, Duration.ofSeconds(1)).close();
       return true;
     }

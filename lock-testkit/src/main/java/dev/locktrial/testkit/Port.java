@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * gives it back when the JVM dies.
  */
 public final class Port implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
+  public static final String HOST = "127.0.0.1";
 
   // Below the ports that kernels give to outgoing connections. All have five digits, so one can
   // replace another in a reply without changing its length.
@@ -44,8 +44,8 @@ public final class Port implements AutoCloseable {
 
   static Port reserve(int number) throws IOException {
     Port port = new Port(number, new DatagramSocket(loopback(number)));
-    // Bound but never listening: a process that is just being started has a copy of every socket
-    // for a moment, and its copy of a listener would keep the port's real user out.
+    // The probe binds but does not listen. A child process has a copy of every socket for a moment
+    // while it starts, and its copy of a listener would keep the port's real user from binding.
     try (Socket probe = new Socket()) {
       probe.setReuseAddress(true);
       probe.bind(loopback(number));

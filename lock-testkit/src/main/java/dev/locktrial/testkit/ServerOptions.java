@@ -4,35 +4,20 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** How the servers of a cluster are set up. Immutable. An option that a store lacks is ignored. */
-public final class ServerOptions {
-  private static final ServerOptions DEFAULTS =
-      new ServerOptions(null, false, false, false, Map.of());
-
-  private final @Nullable String password;
-  private final boolean tls;
-  private final boolean persistence;
-  private final boolean synchronousStandby;
-  private final Map<String, String> settings;
-
-  private ServerOptions(
-      @Nullable String password,
-      boolean tls,
-      boolean persistence,
-      boolean synchronousStandby,
-      Map<String, String> settings) {
-    this.password = password;
-    this.tls = tls;
-    this.persistence = persistence;
-    this.synchronousStandby = synchronousStandby;
-    this.settings = settings;
-  }
-
+/**
+ * How the servers of a cluster are set up. Start from {@link #defaults}. An option that a store
+ * lacks is ignored.
+ */
+public record ServerOptions(
+    Optional<String> password,
+    boolean tls,
+    boolean persistence,
+    boolean synchronousStandby,
+    Map<String, String> settings) {
   /** No password, no TLS, no Redis persistence, and an asynchronous standby. */
   public static ServerOptions defaults() {
-    return DEFAULTS;
+    return new ServerOptions(Optional.empty(), false, false, false, Map.of());
   }
 
   /**
@@ -44,7 +29,11 @@ public final class ServerOptions {
       throw new IllegalArgumentException("The password is empty");
     }
     return new ServerOptions(
-        oneLine("The password", password), tls, persistence, synchronousStandby, settings);
+        Optional.of(oneLine("The password", password)),
+        tls,
+        persistence,
+        synchronousStandby,
+        settings);
   }
 
   /** Accepts only TLS from clients, who trust {@link Cluster#caFile} and need no certificate. */
@@ -68,26 +57,6 @@ public final class ServerOptions {
     more.put(oneLine("A setting's name", name), oneLine("The value of " + name, value));
     return new ServerOptions(
         password, tls, persistence, synchronousStandby, Collections.unmodifiableMap(more));
-  }
-
-  Optional<String> password() {
-    return Optional.ofNullable(password);
-  }
-
-  boolean tls() {
-    return tls;
-  }
-
-  boolean persistence() {
-    return persistence;
-  }
-
-  boolean synchronousStandby() {
-    return synchronousStandby;
-  }
-
-  Map<String, String> settings() {
-    return settings;
   }
 
   private static String oneLine(String what, String text) {

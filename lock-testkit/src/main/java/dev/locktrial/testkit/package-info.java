@@ -1,4 +1,4 @@
-/** Real clusters on loopback, and the ways to break them. */
+/** What a test uses to start real clusters on loopback, and to break them. */
 @NullMarked
 package dev.locktrial.testkit;
 

@@ -2,6 +2,7 @@ package dev.locktrial.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.locktrial.testkit.process.ProcessState;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

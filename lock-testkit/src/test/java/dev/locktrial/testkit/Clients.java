@@ -1,5 +1,6 @@
 package dev.locktrial.testkit;
 
+import dev.locktrial.testkit.redis.Sentinel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

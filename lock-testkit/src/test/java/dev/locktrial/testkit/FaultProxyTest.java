@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.locktrial.testkit.proxy.Tls;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ConnectException;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.locktrial.testkit.process.ProcessState;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.DriverManager;

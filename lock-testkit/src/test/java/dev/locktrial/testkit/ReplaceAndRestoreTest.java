@@ -4,6 +4,7 @@ import static dev.locktrial.testkit.PostgresClusterTest.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.locktrial.testkit.redis.Sentinel;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;

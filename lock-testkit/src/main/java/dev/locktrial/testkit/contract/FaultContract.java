@@ -33,7 +33,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -44,6 +44,7 @@ public abstract class FaultContract extends SharedLockContract {
   private static final Duration ABOUT_A_TERM = TERM.plusMillis(1500);
 
   @SuppressWarnings("NullAway.Init") // Set before the first test.
+  @AutoClose
   private Cluster cluster;
 
   /** Starts the servers that all tests of the class share. */
@@ -68,11 +69,6 @@ public abstract class FaultContract extends SharedLockContract {
   @BeforeAll
   protected final void startServers() {
     cluster = startCluster();
-  }
-
-  @AfterAll
-  protected final void stopServers() {
-    cluster.close();
   }
 
   @Scenario
@@ -111,8 +107,7 @@ public abstract class FaultContract extends SharedLockContract {
       String name = newName();
       route.holdReplies();
       FutureTask<Lease> acquire = new FutureTask<>(() -> take(a, name));
-      Thread caller = new Thread(acquire);
-      caller.start();
+      Thread caller = Thread.ofPlatform().start(acquire);
       route.awaitHeldBytes();
       caller.interrupt();
       route.heal();

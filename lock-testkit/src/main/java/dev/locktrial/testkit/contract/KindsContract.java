@@ -25,20 +25,23 @@ import dev.locktrial.LockTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** What each kind of lock must do. Tests of a kind that the backend lacks are skipped. */
+/** What each kind of lock must do. Of a kind that the backend lacks, only the refusal is tested. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class KindsContract {
   private static final Duration MOMENT = Duration.ofMillis(150);
+
+  private @Nullable Set<Kind> declared;
 
   /** A URL of the store under test, with a term of {@link Locks#TERM}. */
   protected abstract String url();
@@ -48,16 +51,27 @@ public abstract class KindsContract {
     return Locks.ready(url());
   }
 
-  final LockService service(Kind kind) {
-    return StandIn.requireKind(Locks.ready(url()), kind);
+  final LockService service() {
+    return Locks.ready(url());
+  }
+
+  final synchronized Stream<Kind> declaredKinds() {
+    if (declared == null) {
+      try (LockService locks = service()) {
+        declared = locks.kinds();
+      }
+    }
+    return declared.stream().sorted();
   }
 
   @Scenario
   protected void aKindIsEitherDeclaredOrRefusedWhenItIsCreated() {
-    try (LockService locks = Locks.ready(url())) {
+    try (LockService locks = service()) {
       for (Kind kind : Kind.values()) {
         Runnable create =
-            kind == Kind.LATCH ? () -> locks.latch("a", 1) : () -> StandIn.lock(locks, kind, "a");
+            kind == Kind.LATCH
+                ? () -> locks.latch("a", 1)
+                : () -> KindAsMutex.lock(locks, kind, "a");
         if (locks.kinds().contains(kind)) {
           create.run();
         } else {
@@ -70,9 +84,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.FAIR_MUTEX)
   protected void aFairMutexServesThreadsOfSeveralServicesInTheOrderOfAsking() {
-    try (LockService a = service(Kind.FAIR_MUTEX);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       Lease held = take(a, name);
@@ -87,9 +101,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void readersShareAndAWaitingWriterComesBeforeLaterReaders() {
-    try (LockService a = service(Kind.READ_WRITE_LOCK);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       Lease first = a.readWriteLock(name).read().acquire(Duration.ZERO);
@@ -112,9 +126,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void readersBehindAWriterThatGivesUpAreAdmitted() {
-    try (LockService a = service(Kind.READ_WRITE_LOCK);
+    try (LockService a = service();
         LockService b = rivalOf(a);
         Lease reading = a.readWriteLock("gives-up").read().acquire(PATIENCE)) {
       CompletableFuture<Lease> writer = queue(b.readWriteLock("gives-up").write());
@@ -127,9 +141,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void upgradingFailsAtOnce() {
-    try (LockService locks = service(Kind.READ_WRITE_LOCK)) {
+    try (LockService locks = service()) {
       DistributedReadWriteLock lock = locks.readWriteLock(newName());
 
       assertThatThrownBy(
@@ -140,9 +154,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void downgradingLetsReadersInAndKeepsWaitingWritersOut() {
-    try (LockService a = service(Kind.READ_WRITE_LOCK);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       DistributedReadWriteLock lock = a.readWriteLock(name);
@@ -158,7 +172,7 @@ public abstract class KindsContract {
                     return lock.read().acquire(Duration.ZERO);
                   });
 
-      result(waiting.get(0)).close();
+      result(waiting.getFirst()).close();
       assertValidThroughout(reading, TERM.plus(MOMENT));
       assertThat(waiting.get(1)).isNotDone();
       reading.close();
@@ -166,9 +180,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void aDowngradedWriteGrantIsNotPassedToALocalWriter() {
-    try (LockService locks = service(Kind.READ_WRITE_LOCK)) {
+    try (LockService locks = service()) {
       for (int round = 0; round < 10; round++) {
         DistributedReadWriteLock lock = locks.readWriteLock(newName());
         List<CompletableFuture<Lease>> writer = new ArrayList<>();
@@ -180,16 +194,16 @@ public abstract class KindsContract {
 
         try (Lease reading = lock.write().withLock(PATIENCE, downgrade)) {
           assertValidThroughout(reading, Duration.ofMillis(20));
-          assertThat(writer.get(0)).isNotDone();
+          assertThat(writer.getFirst()).isNotDone();
         }
-        result(writer.get(0)).close();
+        result(writer.getFirst()).close();
       }
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.SEMAPHORE)
   protected void aSemaphoreAdmitsItsPermitsAndAnyReleaseAdmitsTheNext() {
-    try (LockService a = service(Kind.SEMAPHORE);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       List<Lease> held =
@@ -205,9 +219,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.SEMAPHORE)
   protected void clientsThatDisagreeAboutThePermitsAreToldSo() {
-    try (LockService a = service(Kind.SEMAPHORE);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       Lease held = a.semaphore(name, 2).acquire(PATIENCE);
@@ -220,35 +234,34 @@ public abstract class KindsContract {
     }
   }
 
-  @Test
+  @KindScenario(Kind.SEMAPHORE)
   @ResourceLock(Scenario.PROCESS)
-  protected void aCrowdAtASemaphoreFillsItAndNeverPassesIt() {
-    try (LockService a = service(Kind.SEMAPHORE);
+  protected void manyCallersFillASemaphoreAndNeverExceedItsPermits() {
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       AtomicInteger inside = new AtomicInteger();
       Executor shortly = CompletableFuture.delayedExecutor(3, TimeUnit.MILLISECONDS, Runnable::run);
-      List<CompletableFuture<Integer>> crowds = new ArrayList<>();
+      List<CompletableFuture<Integer>> holderCounts = new ArrayList<>();
       for (int i = 0; i < 300; i++) {
-        crowds.add(
+        holderCounts.add(
             (i % 2 == 0 ? a : b)
                 .semaphore(name, 3)
                 .acquireAsync(PATIENCE)
                 .thenCompose(lease ->
                     CompletableFuture.completedFuture(inside.incrementAndGet())
-                        .whenCompleteAsync((crowd, failure) -> inside.decrementAndGet(), shortly)
-                        .whenComplete(
-                            (crowd, failure) -> inBackground(() -> Locks.tokenOf(lease)))));
+                        .whenCompleteAsync((_, _) -> inside.decrementAndGet(), shortly)
+                        .whenComplete((_, _) -> inBackground(() -> Locks.tokenOf(lease)))));
       }
 
-      assertThat(crowds.stream().mapToInt(Locks::result).max()).hasValue(3);
+      assertThat(holderCounts.stream().mapToInt(Locks::result).max()).hasValue(3);
     }
   }
 
-  @Test
+  @KindScenario(Kind.FAIR_MUTEX)
   @ResourceLock(Scenario.PROCESS)
-  protected void aLongLineOfWaitersTimesOutAsBusyAndCancelledOnesLeakNothing() {
-    try (LockService a = service(Kind.FAIR_MUTEX);
+  protected void aLongQueueOfWaitersTimesOutAsBusyAndCancelledOnesLeakNothing() {
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       Lease held = take(a, name);
@@ -271,9 +284,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.EXPIRING_SEMAPHORE)
   protected void anExpiringPermitEndsOnTimeThoughItsHolderLivesAndIsRenewedUntilThen() {
-    try (LockService a = service(Kind.EXPIRING_SEMAPHORE);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       Duration lifetime = TERM.plusMillis(500);
@@ -291,9 +304,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.LATCH)
   protected void aLatchOpensAtItsLastArrivalAndStaysOpen() {
-    try (LockService a = service(Kind.LATCH);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       assertThat(b.latch(name, 3).count()).isEqualTo(3);
@@ -313,9 +326,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.LATCH)
   protected void clientsThatDisagreeAboutALatchsCountAreToldSo() {
-    try (LockService a = service(Kind.LATCH);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String name = newName();
       a.latch(name, 2).countDown();
@@ -329,10 +342,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.LATCH)
   protected void anOpenLatchIsForgottenInTheEndButNotByItsHandleNorOneThatIsStillShut() {
-    try (LockService locks =
-        StandIn.requireKind(Locks.ready(with(url(), "keepLatches=4s")), Kind.LATCH)) {
+    try (LockService locks = Locks.ready(with(url(), "keepLatches=4s"))) {
       String name = newName();
       Latch shut = locks.latch(newName(), 2);
       shut.countDown();
@@ -348,9 +360,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.MULTI_LOCK)
   protected void aMultiLockTakesAllOrNoneAndHasATokenForEachName() {
-    try (LockService a = service(Kind.MULTI_LOCK);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String one = "a" + newName();
       String other = "b" + newName();
@@ -371,9 +383,9 @@ public abstract class KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.MULTI_LOCK)
   protected void aMultiLockIsReentrantWithTheMutexesOfItsNames() {
-    try (LockService locks = service(Kind.MULTI_LOCK)) {
+    try (LockService locks = service()) {
       String one = newName();
       String other = newName();
       DistributedLock both = locks.multiLock(one, other);
@@ -393,10 +405,10 @@ public abstract class KindsContract {
     }
   }
 
-  @Test
+  @KindScenario(Kind.MULTI_LOCK)
   @ResourceLock(Scenario.PROCESS)
   protected void multiLocksThatListTheirNamesInOppositeOrdersDoNotDeadlock() {
-    try (LockService a = service(Kind.MULTI_LOCK);
+    try (LockService a = service();
         LockService b = rivalOf(a)) {
       String one = newName();
       String other = newName();

@@ -22,20 +22,22 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What each kind must do on a real cluster. The locks also go through the tests of the mutex. */
 public abstract class KindsFaultContract extends KindsContract {
   @SuppressWarnings("NullAway.Init") // Set before the first test.
+  @AutoClose
   private Cluster cluster;
 
   protected abstract Cluster startCluster();
@@ -48,21 +50,20 @@ public abstract class KindsFaultContract extends KindsContract {
     return lockUrl(cluster.url());
   }
 
+  private LockService service(Route route) {
+    return Locks.ready(lockUrl(route.url()));
+  }
+
   @BeforeAll
   protected final void startServers() {
     cluster = startCluster();
   }
 
-  @AfterAll
-  protected final void stopServers() {
-    cluster.close();
-  }
-
-  @Scenario
+  @KindScenario(Kind.SEMAPHORE)
   protected void aSilentHoldersPermitComesBackOnceItHasBeenTold() {
-    try (LockService b = service(Kind.SEMAPHORE);
+    try (LockService b = service();
         Route route = cluster.openRoute();
-        LockService a = Locks.ready(lockUrl(route.url()))) {
+        LockService a = service(route)) {
       String name = newName();
       Lease silent = a.semaphore(name, 2).acquire(PATIENCE);
       Lease live = b.semaphore(name, 2).acquire(PATIENCE);
@@ -76,11 +77,11 @@ public abstract class KindsFaultContract extends KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void aSilentReaderKeepsAWriterOutOnlyUntilItHasBeenTold() {
-    try (LockService b = service(Kind.READ_WRITE_LOCK);
+    try (LockService b = service();
         Route route = cluster.openRoute();
-        LockService a = Locks.ready(lockUrl(route.url()))) {
+        LockService a = service(route)) {
       String name = newName();
       DistributedLock read = a.readWriteLock(name).read();
       List<Lease> silent =
@@ -99,11 +100,11 @@ public abstract class KindsFaultContract extends KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.LATCH)
   protected void anArrivalWhoseReplyIsLostCountsOnceHoweverItIsRetried() {
-    try (LockService b = service(Kind.LATCH);
+    try (LockService b = service();
         Route route = cluster.openRoute();
-        LockService a = Locks.ready(lockUrl(route.url()))) {
+        LockService a = service(route)) {
       String name = newName();
       a.latch(name, 5).countDown();
       route.holdReplies();
@@ -118,11 +119,11 @@ public abstract class KindsFaultContract extends KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.READ_WRITE_LOCK)
   protected void aDowngradeThatOutlastsItsWriteLeaseFails() {
-    try (LockService b = service(Kind.READ_WRITE_LOCK);
+    try (LockService b = service();
         Route route = cluster.openRoute();
-        LockService a = Locks.ready(lockUrl(route.url()))) {
+        LockService a = service(route)) {
       String name = newName();
       DistributedReadWriteLock lock = a.readWriteLock(name);
       List<Throwable> downgrade = new ArrayList<>();
@@ -143,11 +144,11 @@ public abstract class KindsFaultContract extends KindsContract {
     }
   }
 
-  @Scenario
+  @KindScenario(Kind.MULTI_LOCK)
   protected void aMultiLockEndsOnTimeThoughTheStoreGoesSilentBetweenItsNames() {
-    try (LockService b = service(Kind.MULTI_LOCK);
+    try (LockService b = service();
         Route route = cluster.openRoute();
-        LockService a = Locks.ready(lockUrl(route.url()))) {
+        LockService a = service(route)) {
       String[] names = Stream.generate(Locks::newName).limit(1000).toArray(String[]::new);
       DistributedLock all = a.multiLock(names);
       long start = System.nanoTime();
@@ -161,7 +162,23 @@ public abstract class KindsFaultContract extends KindsContract {
     }
   }
 
-  abstract class AsMutex extends SharedLockContract {
+  @Nested
+  @ParameterizedClass(allowZeroInvocations = true)
+  @MethodSource("kinds")
+  class AsMutex extends SharedLockContract {
+    @Parameter
+    @SuppressWarnings("NullAway.Init") // JUnit sets it.
+    Kind kind;
+
+    Stream<Kind> kinds() {
+      return declaredKinds().filter(Set.of(Kind.READ_WRITE_LOCK, Kind.SEMAPHORE)::contains);
+    }
+
+    @Override
+    protected Kind kind() {
+      return kind;
+    }
+
     @Override
     protected String url() {
       return KindsFaultContract.this.url();
@@ -169,31 +186,17 @@ public abstract class KindsFaultContract extends KindsContract {
   }
 
   @Nested
-  class WriteLockAsMutex extends AsMutex {
-    @Override
-    protected Kind kind() {
-      return Kind.READ_WRITE_LOCK;
-    }
-  }
-
-  @Nested
-  class SemaphoreAsMutex extends AsMutex {
-    @Override
-    protected Kind kind() {
-      return Kind.SEMAPHORE;
-    }
-  }
-
-  @Nested
   @Tag("long")
-  @ParameterizedClass
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"MUTEX", "LATCH"})
+  @ParameterizedClass(allowZeroInvocations = true)
+  @MethodSource("kinds")
   class AsMutexUnderFaults extends FaultContract {
     @Parameter
     @SuppressWarnings("NullAway.Init") // JUnit sets it.
     Kind kind;
+
+    Stream<Kind> kinds() {
+      return declaredKinds().filter(each -> each != Kind.MUTEX && each != Kind.LATCH);
+    }
 
     @Override
     protected Kind kind() {

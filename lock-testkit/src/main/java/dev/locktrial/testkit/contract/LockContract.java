@@ -81,7 +81,7 @@ public abstract class LockContract {
   /** A URL of the store under test, with a term of {@link Locks#TERM}. */
   protected abstract String url();
 
-  /** The kind of lock that stands in for the mutex in every test. */
+  /** The kind of lock that every test uses as its mutex. The backend must declare it. */
   protected Kind kind() {
     return Kind.MUTEX;
   }
@@ -91,7 +91,7 @@ public abstract class LockContract {
   }
 
   final LockService service(String url) {
-    return StandIn.forMutex(Locks.ready(url), kind());
+    return KindAsMutex.wrap(Locks.ready(url), kind());
   }
 
   @Scenario
@@ -165,12 +165,7 @@ public abstract class LockContract {
       Lease holder = lock.acquire(PATIENCE);
       List<CompletableFuture<Long>> tokens = new ArrayList<>();
       for (int i = 0; i < 50; i++) {
-        tokens.add(
-            lock.acquireAsync(PATIENCE)
-                .thenApply(lease -> {
-                  lease.close();
-                  return lease.fencingToken();
-                }));
+        tokens.add(lock.acquireAsync(PATIENCE).thenApply(Locks::tokenOf));
       }
       holder.close();
       assertThat(tokens.stream().map(Locks::result).toList()).isSorted().doesNotHaveDuplicates();
@@ -272,10 +267,9 @@ public abstract class LockContract {
   private static void lockOnTheWayUp(DistributedLock lock, AtomicInteger successesLeft) {
     try {
       lockOnTheWayUp(lock, successesLeft);
-    } catch (StackOverflowError | InternalError tooDeep) {
+    } catch (StackOverflowError | InternalError expected) {
       // The JVM wraps an overflow that happens while it links a lambda. Either way, the next
-      // attempt
-      // is made here, with one frame more room.
+      // attempt is made here, with one frame more room.
     }
     if (successesLeft.get() > 0) {
       lock.withLock(TERM, Lease::isValid);

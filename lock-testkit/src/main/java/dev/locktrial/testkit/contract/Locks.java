@@ -26,7 +26,7 @@ public final class Locks {
   /** Options for that term, on a backend that sits out. */
   public static final String SHORT_TERM_AND_SIT_OUT = "lease=2s&sitOut=2s";
 
-  /** A wait that only a broken lock uses up. */
+  /** A wait so long that it runs out only if the lock is broken. */
   public static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private Locks() {}
@@ -58,14 +58,7 @@ public final class Locks {
 
   /** Whether one attempt gets the lock. It is released again. */
   public static boolean isFree(LockService service, String name) {
-    return service
-        .mutex(name)
-        .tryAcquire(Duration.ZERO)
-        .map(lease -> {
-          lease.close();
-          return true;
-        })
-        .orElse(false);
+    return service.mutex(name).tryAcquire(Duration.ZERO).map(Locks::tokenOf).isPresent();
   }
 
   /** Starts to wait for a lock that is held, and returns once the store has seen the claim. */
@@ -89,9 +82,7 @@ public final class Locks {
 
   public static <T> Future<T> inBackground(Callable<T> task) {
     FutureTask<T> result = new FutureTask<>(task);
-    Thread thread = new Thread(result, "test-caller");
-    thread.setDaemon(true);
-    thread.start();
+    Thread.ofPlatform().name("test-caller").daemon().start(result);
     return result;
   }
 

@@ -151,16 +151,16 @@ public abstract class SharedLockContract extends LockContract {
       String name = newName();
       AtomicInteger inside = new AtomicInteger();
       List<Long> tokens = Collections.synchronizedList(new ArrayList<>());
-      List<Future<Integer>> crowds = new ArrayList<>();
+      List<Future<Integer>> holderCounts = new ArrayList<>();
       for (LockService service : List.of(a, b, c, a, b, c, a, b)) {
-        crowds.add(inBackground(() -> largestCrowd(service.mutex(name), inside, tokens)));
+        holderCounts.add(inBackground(() -> mostHoldersSeen(service.mutex(name), inside, tokens)));
       }
-      assertThat(crowds.stream().map(Locks::result)).containsOnly(1);
+      assertThat(holderCounts.stream().map(Locks::result)).containsOnly(1);
       assertThat(tokens).hasSize(8 * 60).isSorted().doesNotHaveDuplicates();
     }
   }
 
-  private static int largestCrowd(DistributedLock lock, AtomicInteger inside, List<Long> tokens)
+  private static int mostHoldersSeen(DistributedLock lock, AtomicInteger inside, List<Long> tokens)
       throws InterruptedException {
     int largest = 0;
     for (int i = 0; i < 60; i++) {

@@ -25,7 +25,8 @@ public record Succession(boolean twoHolders, boolean tokenRose) {
   /** The same, for a rival that is running already. */
   public static Succession of(Lease holder, String name, LockService rival) {
     try (Lease successor = Locks.take(rival, name)) {
-      // Loss is final, so a holder that is valid second was valid when the successor was.
+      // A lost lease never becomes valid again. So if the holder is valid after the successor was
+      // seen valid, both were valid at once.
       boolean twoHolders = successor.isValid() && holder.isValid();
       return new Succession(twoHolders, successor.fencingToken() > holder.fencingToken());
     }
