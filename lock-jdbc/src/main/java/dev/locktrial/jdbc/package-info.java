@@ -1,4 +1,4 @@
-/** The {@code postgres} and {@code postgres-advisory} backends. */
+/** What a backend needs of JDBC, whichever database it uses. */
 @NullMarked
 package dev.locktrial.jdbc;
 

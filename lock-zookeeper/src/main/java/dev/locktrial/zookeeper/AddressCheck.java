@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.support.Failures;
 import dev.locktrial.url.Address;
+import dev.locktrial.zookeeper.client.NodeProbe;
+import dev.locktrial.zookeeper.client.Settings;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeoutException;
@@ -36,7 +38,7 @@ final class AddressCheck {
     this.context = context;
     checker = context.threads().pool("watch", 1);
     checker.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
-    // With the time to a holder's next renewal, this is well below the shortest sit-out.
+    // This, plus the time until a holder's next renewal, is well below the shortest sit-out.
     long term = Heartbeat.term(connection.sessionTimeout()).toNanos();
     interval = Math.max(context.term().toNanos(), term) * 3 / 10;
     startedAt = new AtomicLong(context.scheduler().now());
@@ -58,13 +60,16 @@ final class AddressCheck {
     checker.shutdownNow();
   }
 
-  /** A server that takes no more connections must not cost a lease, so a failure is let pass. */
+  /**
+   * A failed check is only logged: a server that takes no more connections must not cost a lease.
+   */
   private void check() {
     Session session = connection.session();
     try {
       Address server = connection.server().orElseThrow();
       long created = leaseNodeZxid(session);
-      // The second reading shows that the node was not just deleted here for a moment.
+      // Reading the node again shows that it was not merely deleted and recreated on our own
+      // ensemble.
       if (NodeProbe.isMissing(session.registration.leasePath(), server, settings, context.timeout())
           && leaseNodeZxid(session) == created) {
         connection.replace(session, MOVED);
@@ -79,12 +84,8 @@ final class AddressCheck {
 
   private long leaseNodeZxid(Session session)
       throws ExecutionException, InterruptedException, TimeoutException {
-    session.calls.sync();
-    return session
-        .calls
-        .read(session.registration.leasePath(), null)
-        .get(context.timeout().toNanos(), NANOSECONDS)
-        .getStat()
-        .getCzxid();
+    session.client.sync();
+    var read = session.client.read(session.registration.leasePath(), null);
+    return read.get(context.timeout().toNanos(), NANOSECONDS).getStat().getCzxid();
   }
 }

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.url.Address;
+import dev.locktrial.zookeeper.client.Credentials;
+import dev.locktrial.zookeeper.client.ServerRotation;
+import dev.locktrial.zookeeper.client.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -20,10 +23,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One session after another. Curator replaces a session that has expired; requests go to a
- * session's own handle, because Curator's would silently repeat them under the next one.
+ * Keeps one session open at a time. Curator replaces a session that has expired. Requests go to a
+ * session's own handle, because Curator would silently repeat them in the next session.
  */
-final class Connection {
+final class Connection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
   private static final Duration SHUTDOWN = Duration.ofSeconds(3);
   private static final Duration AUTHENTICATION_PAUSE = Duration.ofMillis(500);
@@ -32,7 +35,7 @@ final class Connection {
 
   private final Settings settings;
   private final StoreContext context;
-  private final Servers servers;
+  private final ServerRotation servers;
   private final CuratorFramework curator;
   private volatile @Nullable Session session;
   private volatile @Nullable Duration granted;
@@ -44,7 +47,7 @@ final class Connection {
   Connection(Settings settings, StoreContext context) {
     this.settings = settings;
     this.context = context;
-    this.servers = new Servers(settings.servers, context.term(), context.scheduler());
+    this.servers = new ServerRotation(settings.servers, context.term(), context.scheduler());
     // The client multiplies the timeout by four in an int.
     int timeout = (int) Math.min(context.term().toMillis(), Integer.MAX_VALUE / 4);
     curator =
@@ -53,7 +56,8 @@ final class Connection {
             .sessionTimeoutMs(timeout)
             .connectionTimeoutMs(timeout)
             .retryPolicy(new RetryNTimes(0, 0))
-            // The addresses that servers know each other by may not be the ones that reach them.
+            // Stay with the URL's addresses: those that the servers use among themselves may be
+            // unreachable.
             .ensembleTracker(false)
             .threadFactory(context.threads().named("zookeeper"))
             .waitForShutdownTimeoutMs((int) SHUTDOWN.toMillis())
@@ -93,7 +97,8 @@ final class Connection {
     context.threads().named("zookeeper").newThread(expire).start();
   }
 
-  void close() {
+  @Override
+  public void close() {
     synchronized (this) {
       closed = true;
     }
@@ -113,7 +118,7 @@ final class Connection {
     }
   }
 
-  private ZooKeeper startSession(String hosts, int timeout, Watcher curators, boolean readOnly)
+  private ZooKeeper startSession(String hosts, int timeout, Watcher curatorsOwn, boolean readOnly)
       throws IOException {
     Session previous = session;
     if (previous != null) {
@@ -123,7 +128,7 @@ final class Connection {
       if (closed) {
         throw new IOException("The service is closed");
       }
-      curatorsWatcher = curators;
+      curatorsWatcher = curatorsOwn;
       // The handle reports events before its constructor has returned.
       CompletableFuture<Session> started = new CompletableFuture<>();
       Watcher watcher =
@@ -133,10 +138,10 @@ final class Connection {
               abandon(observed);
             } else {
               observe(observed, event);
-              curators.process(event);
+              curatorsOwn.process(event);
             }
           };
-      ZooKeeper client =
+      ZooKeeper handle =
           new ZooKeeper(hosts, timeout, watcher, false, servers, settings.clientConfig()) {
             // Closing deletes the session's nodes, so its leases must end first.
             @Override
@@ -145,11 +150,11 @@ final class Connection {
               super.close();
             }
           };
-      settings.credentials.ifPresent(given -> given.present(client));
-      Session next = new Session(client, ++sessions, settings, context, previous);
+      settings.credentials.ifPresent(given -> given.present(handle));
+      Session next = new Session(handle, ++sessions, settings, context, previous);
       session = next;
       started.complete(next);
-      return client;
+      return handle;
     }
   }
 
@@ -160,11 +165,7 @@ final class Connection {
   private void abandon(Session failed) {
     String reason = "authentication with ZooKeeper failed";
     if (failed.end(reason) && established) {
-      context
-          .scheduler()
-          .at(
-              context.scheduler().now() + AUTHENTICATION_PAUSE.toNanos(),
-              () -> replace(failed, reason));
+      failed.runAfter(AUTHENTICATION_PAUSE.toNanos(), () -> replace(failed, reason));
     }
   }
 

@@ -12,31 +12,39 @@ import java.util.function.Supplier;
 import org.apache.zookeeper.KeeperException;
 
 /**
- * Proves how recently the leader has heard from this session, and so how long it must live.
+ * Proves that the leader has heard from this session recently, and so will not expire it soon.
  * Thread-safe.
  *
- * <p>The leader expires a session one timeout after it last heard of it. A follower passes on a
- * session's activity only in its replies to the leader's pings, and a forwarded write does not
- * count as activity. So an answer proves nothing about the request that it answers. Three steps do:
+ * <p>The problem: a follower can answer this client while the leader, which alone expires sessions,
+ * has not heard of it for almost a whole timeout. A follower reports its clients' activity only
+ * when the leader pings it, and a forwarded write does not count as activity. The proof is a
+ * timeline, in which a <em>beat</em> is a {@code sync}:
  *
  * <ol>
- *   <li>A beat is sent at time <i>t</i> and answered. The follower has noted it.
- *   <li>Another beat is sent more than a ping interval after that, and answered. Beats go through
- *       the leader, behind its pings, so the follower has <em>relayed</em> the first beat.
- *   <li>A write is then sent, and commits. It travelled behind the relay, to a leader that still
- *       had a quorum and the session. So <i>t</i> is <em>proven</em>: the session lives until
- *       <i>t</i> plus the timeout. A later leader starts every timeout afresh.
+ *   <li>At time <i>t</i>, the client sends a beat. The follower notes that the session is active.
+ *   <li>Within one ping interval of that beat's answer, the leader sends a ping.
+ *   <li>After that interval, the client sends another beat. Its answer comes from the leader,
+ *       behind the ping. So the follower has replied to the ping, and has <em>relayed</em> the
+ *       first beat.
+ *   <li>The client then sends a write, which travels to the leader behind that reply. It commits,
+ *       so the leader still had a quorum and the session. Now <i>t</i> is <em>proven</em>: the
+ *       session lives until <i>t</i> plus the timeout. A later leader starts every timeout afresh.
  * </ol>
  *
- * <p>A new connection does the work of the first two steps, since the leader itself accepts it.
+ * <p>A new connection does the work of the first three steps, since the leader itself accepts it.
  */
 final class Heartbeat {
   private static final int BEATS_PER_TIMEOUT = 16;
 
-  /** Pings come twice a tick and a timeout is at least two ticks: a quarter, and some to spare. */
+  /**
+   * As a share of the timeout. It is at most a quarter (two pings a tick, two ticks), plus a
+   * margin.
+   */
   private static final double PING_INTERVAL = 0.28;
 
-  /** The rest of the timeout covers the age of the proof, which is five or six beats. */
+  /**
+   * A grant's share of the timeout. The rest allows for the age of the proof: five or six beats.
+   */
   private static final double TERM = 0.6;
 
   private static final long HURRIED_INTERVAL = Duration.ofMillis(20).toNanos();
@@ -90,12 +98,12 @@ final class Heartbeat {
     regularBeats.resumeIfStalled();
   }
 
-  /** For how many nanoseconds no beat has ended, well or not. */
+  /** The nanoseconds since a beat was last answered or failed. */
   long silence() {
     return System.nanoTime() - lastEndedAt;
   }
 
-  /** What a write that is sent from now on will prove, if it commits. */
+  /** The time that a write which is sent from now on will prove, if it commits. */
   synchronized long relayed() {
     return relayed;
   }
@@ -143,7 +151,7 @@ final class Heartbeat {
     if (!hurrying) {
       hurrying = true;
       scheduler.at(
-          scheduler.now() + delay, () -> beat().whenComplete((done, e) -> hurried(e == null)));
+          scheduler.now() + delay, () -> beat().whenComplete((_, e) -> hurried(e == null)));
     }
   }
 
@@ -157,7 +165,7 @@ final class Heartbeat {
   private CompletableFuture<?> beat() {
     long sentAt = scheduler.now();
     CompletableFuture<?> reply = sync.get();
-    reply.whenComplete((done, failure) -> lastEndedAt = System.nanoTime());
+    reply.whenComplete((_, _) -> lastEndedAt = System.nanoTime());
     return reply.thenRun(() -> answered(new Beat(sentAt, scheduler.now())));
   }
 

@@ -2,6 +2,7 @@ package dev.locktrial.zookeeper;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.locktrial.zookeeper.layout.LatchNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.apache.zookeeper.OpResult;
 
 /**
  * Removes latches that have been open for long enough, which ZooKeeper does not do by default. A
- * service sweeps the shelves on which it sees latches open, so it also clears up after services
+ * service sweeps the buckets on which it sees latches open, so it also clears up after services
  * that have gone. A sweep that fails leaves its work to the next. Thread-safe.
  */
 final class LatchSweeper {
@@ -25,7 +26,7 @@ final class LatchSweeper {
   private final Session session;
   private final Duration keep;
 
-  /** The shelves that have a sweep to come, and whether a latch has opened there since the last. */
+  /** The buckets that have a sweep to come, and whether a latch has opened there since the last. */
   private final Map<String, Boolean> due = new ConcurrentHashMap<>();
 
   LatchSweeper(Session session, Duration keep) {
@@ -33,54 +34,50 @@ final class LatchSweeper {
     this.keep = keep;
   }
 
-  void noteOpening(String shelf) {
-    if (due.put(shelf, true) == null) {
-      sweepRegularly(shelf);
+  void noteOpening(String bucket) {
+    if (due.put(bucket, true) == null) {
+      sweepRegularly(bucket);
     }
   }
 
-  private void sweepRegularly(String shelf) {
-    sweep(shelf);
-    if (!due.remove(shelf, false) && !session.hasEnded()) {
-      due.put(shelf, false);
+  private void sweepRegularly(String bucket) {
+    sweep(bucket);
+    if (!due.remove(bucket, false) && !session.hasEnded()) {
+      due.put(bucket, false);
       // A little longer than latches are kept, so that the servers' clock agrees.
       long pause = keep.plus(keep.dividedBy(10)).toNanos();
-      session.scheduler.at(session.scheduler.now() + pause, () -> sweepRegularly(shelf));
+      session.runAfter(pause, () -> sweepRegularly(bucket));
     }
   }
 
-  /** Writing to the shelf is the way to read the servers' clock. */
-  private void sweep(String shelf) {
+  /** It writes to the bucket only to read the servers' clock from the result. */
+  private void sweep(String bucket) {
     session
         .writes
-        .submit(Op.setData(shelf, new byte[0], -1))
+        .submit(Op.setData(bucket, new byte[0], -1))
         .thenAcceptBoth(
-            session.calls.children(shelf),
+            session.client.children(bucket, null),
             (written, latches) -> {
               long now = ((OpResult.SetDataResult) written.result()).getStat().getMtime();
               // One at a time, so that locks never queue behind a sweep.
               CompletableFuture<?> previous = completedFuture(true);
               for (String latch : latches) {
-                previous = previous.thenCompose(done -> removeIfOld(shelf + "/" + latch, now));
+                previous = previous.thenCompose(_ -> removeIfOld(bucket + "/" + latch, now));
               }
             });
   }
 
   private CompletableFuture<Boolean> removeIfOld(String path, long now) {
     return session
-        .calls
+        .client
         .find(path, null)
         .thenCompose(found -> {
-          boolean old =
-              found
-                  .map(LatchNode::of)
-                  .filter(latch -> latch.marked() && now - latch.changedAt() >= keep.toMillis())
-                  .isPresent();
-          return old
-              ? session.calls.children(path).thenCompose(arrivals -> remove(path, arrivals))
+          LatchNode latch = found.map(LatchNode::of).orElse(null);
+          return latch != null && latch.marked() && now - latch.changedAt() >= keep.toMillis()
+              ? session.client.children(path, null).thenCompose(arrivals -> remove(path, arrivals))
               : completedFuture(false);
         })
-        .exceptionally(raced -> false);
+        .exceptionally(_ -> false);
   }
 
   /**
@@ -91,13 +88,11 @@ final class LatchSweeper {
     int size = Math.min(arrivals.size(), BATCH);
     List<Op> steps = new ArrayList<>(List.of(Op.check(path, MARKED_VERSION)));
     arrivals.subList(0, size).forEach(id -> steps.add(Op.delete(path + "/" + id, -1)));
-    if (size == arrivals.size()) {
+    List<String> rest = arrivals.subList(size, arrivals.size());
+    if (rest.isEmpty()) {
       steps.add(Op.delete(path, MARKED_VERSION));
-      return session.calls.transact(steps);
+      return session.client.transact(steps);
     }
-    return session
-        .calls
-        .transact(steps)
-        .thenCompose(done -> remove(path, arrivals.subList(size, arrivals.size())));
+    return session.client.transact(steps).thenCompose(_ -> remove(path, rest));
   }
 }

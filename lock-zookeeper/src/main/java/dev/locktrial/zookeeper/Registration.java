@@ -2,11 +2,14 @@ package dev.locktrial.zookeeper;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.locktrial.zookeeper.client.AsyncClient;
+import dev.locktrial.zookeeper.layout.FormatNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.LongStream;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
@@ -25,23 +28,23 @@ final class Registration {
   /** The name of this session's child of the format node: its lease in ms, a dash, and its id. */
   private final String leaseNode;
 
-  private final AtomicReference<@Nullable CompletableFuture<Format>> current =
+  private final AtomicReference<@Nullable CompletableFuture<FormatNode>> current =
       new AtomicReference<>();
   private volatile long latestOffset;
 
   Registration(Session session, Duration lease, String serviceId) {
     this.session = session;
-    this.formatNode = session.root.path + Format.NODE;
+    this.formatNode = session.root.path + FormatNode.NODE;
     this.leaseNode = lease.toMillis() + "-" + serviceId + "-" + session.number;
   }
 
   /** Registers, unless that is done or under way. */
-  CompletableFuture<Format> ensure() {
-    CompletableFuture<Format> found = current.get();
+  CompletableFuture<FormatNode> ensure() {
+    CompletableFuture<FormatNode> found = current.get();
     if (found != null && !found.isCompletedExceptionally()) {
       return found;
     }
-    CompletableFuture<Format> next = new CompletableFuture<>();
+    CompletableFuture<FormatNode> next = new CompletableFuture<>();
     if (!current.compareAndSet(found, next)) {
       return ensure();
     }
@@ -65,7 +68,7 @@ final class Registration {
 
   /** Takes note of other services' leases, and registers again if the root has been deleted. */
   void refresh() {
-    CompletableFuture<Format> registered = ensure();
+    CompletableFuture<FormatNode> registered = ensure();
     if (registered.isDone()) {
       readLeases()
           .thenAccept(nodes -> {
@@ -84,7 +87,9 @@ final class Registration {
     return formatNode + "/" + leaseNode;
   }
 
-  /** The offset that the next node will have, unless another service begins a range first. */
+  /**
+   * The {@link FormatNode#offset} of the next node, unless another service begins a range first.
+   */
   long latestOffset() {
     return latestOffset;
   }
@@ -97,8 +102,8 @@ final class Registration {
    */
   @SuppressWarnings("ReferenceEquality") // Each registration is known by its own future.
   OptionalLong sequence(
-      CompletableFuture<Format> registered, long czxid, OpResult.@Nullable GetDataResult read) {
-    Format format = read == null ? null : new Format(session.root.path, read);
+      CompletableFuture<FormatNode> registered, long czxid, OpResult.@Nullable GetDataResult read) {
+    FormatNode format = read == null ? null : new FormatNode(session.root.path, read);
     if (format == null || !format.isSameNodeAs(registered.join()) || format.endsBefore(czxid)) {
       current.compareAndSet(registered, null);
       return OptionalLong.empty();
@@ -107,19 +112,16 @@ final class Registration {
     return current.get() == registered ? format.sequence(czxid) : OptionalLong.empty();
   }
 
-  private CompletableFuture<Format> register() {
+  private CompletableFuture<FormatNode> register() {
     return session
         .root
         .format()
-        .exceptionallyCompose(failure ->
-            Calls.code(failure) == Code.NONODE
-                ? session.root.open()
-                : CompletableFuture.failedFuture(failure))
+        .exceptionallyCompose(AsyncClient.ifMissing(() -> session.root.open()))
         .thenCompose(before -> {
           // These share a round trip, and the session's order puts the reads last.
           CompletableFuture<?> rest =
               CompletableFuture.allOf(beginRange(before), recordLease(), readLeases());
-          return session.root.format().thenCombine(rest, (after, done) -> after);
+          return session.root.format().thenCombine(rest, (after, _) -> after);
         })
         .thenApply(format -> {
           latestOffset = format.offset();
@@ -129,34 +131,26 @@ final class Registration {
   }
 
   /** If another service has just begun one, that is as good. */
-  private CompletableFuture<Boolean> beginRange(Format format) {
+  private CompletableFuture<Boolean> beginRange(FormatNode format) {
+    Op write = Op.setData(formatNode, format.nextRange(), format.version());
     return format.hasRanges()
-        ? session
-            .calls
-            .transact(List.of(Op.setData(formatNode, format.nextRange(), format.version())))
-            .exceptionallyCompose(Calls.on(Code.BADVERSION, false))
+        ? session.client.writeUnless(Code.BADVERSION, write)
         : completedFuture(false);
   }
 
   private CompletableFuture<Boolean> recordLease() {
-    String path = leasePath();
-    return session
-        .calls
-        .transact(List.of(Op.create(path, new byte[0], session.root.acl(), CreateMode.EPHEMERAL)))
-        .exceptionallyCompose(Calls.on(Code.NODEEXISTS, false));
+    Op create = Op.create(leasePath(), new byte[0], session.root.acl(), CreateMode.EPHEMERAL);
+    return session.client.writeUnless(Code.NODEEXISTS, create);
   }
 
   private CompletableFuture<List<String>> readLeases() {
     return session
-        .calls
-        .children(formatNode)
+        .client
+        .children(formatNode, null)
         .thenApply(nodes -> {
-          long longest =
-              nodes.stream()
-                  .mapToLong(node -> Long.parseLong(node.split("-", 2)[0]))
-                  .max()
-                  .orElse(0);
-          session.sitOut.noteLongestLease(Duration.ofMillis(longest));
+          LongStream leases =
+              nodes.stream().mapToLong(node -> Long.parseLong(node.split("-", 2)[0]));
+          session.sitOut.noteLongestLease(Duration.ofMillis(leases.max().orElse(0)));
           return nodes;
         });
   }

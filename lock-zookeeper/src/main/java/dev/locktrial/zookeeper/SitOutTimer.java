@@ -1,6 +1,7 @@
 package dev.locktrial.zookeeper;
 
 import dev.locktrial.sitout.SitOut;
+import dev.locktrial.zookeeper.layout.FormatNode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class SitOutTimer {
   private final SitOut sitOut;
 
-  private volatile @Nullable Format known;
+  private volatile @Nullable FormatNode known;
   private volatile long endsAt;
   private volatile long lastSeenAt;
 
   SitOutTimer(SitOut sitOut) {
     this.sitOut = sitOut;
-
     endsAt = System.nanoTime();
   }
 
@@ -28,15 +28,16 @@ final class SitOutTimer {
    * @param term for how long this session's grants last. It can exceed every lease option, since a
    *     server lengthens a session timeout that is below its minimum.
    */
-  synchronized void note(Format found, Duration term) {
-    Format before = known;
+  synchronized void note(FormatNode found, Duration term) {
+    FormatNode before = known;
     known = found;
     // A root of format 1 does not show its age, so it counts as new only if it replaces another.
     boolean mayBeNew = before == null ? found.hasRanges() : !found.isSameNodeAs(before);
     if (mayBeNew && !sitOut.option().isZero()) {
       long length = Math.max(sitOut.length().toNanos(), term.toNanos());
       long age = found.age().toNanos();
-      // A root that existed while the other one still served has not sat out that one's grants.
+      // If the new root existed while the old one still served, its age does not count: the old
+      // root's last grants may be younger.
       boolean servedBeside = before != null && age > System.nanoTime() - lastSeenAt;
       endsAt = System.nanoTime() + length - (servedBeside ? 0 : age);
     }
@@ -53,7 +54,7 @@ final class SitOutTimer {
 
   /** Whether the root that was last seen takes its tokens from the clock. */
   boolean rootHasRanges() {
-    Format format = known;
+    FormatNode format = known;
     return format != null && format.hasRanges();
   }
 }

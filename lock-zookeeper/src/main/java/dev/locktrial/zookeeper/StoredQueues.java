@@ -6,19 +6,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.locktrial.inspect.Claimant;
 import dev.locktrial.spi.Keys;
-import dev.locktrial.spi.Mode;
+import dev.locktrial.zookeeper.layout.QueueNodes;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.data.Stat;
 import org.jspecify.annotations.Nullable;
 
 /** Reads who holds and who waits, from the nodes under the root. */
 final class StoredQueues {
-  private static final long PATIENCE_SECONDS = 30;
+  private static final long TIMEOUT_SECONDS = 30;
 
   private StoredQueues() {}
 
@@ -26,47 +26,49 @@ final class StoredQueues {
       throws ExecutionException, InterruptedException, TimeoutException {
     // The server that answers may be behind the leader.
     return session
-        .calls
+        .client
         .sync()
-        .thenCompose(synced ->
+        .thenCompose(_ ->
             name.map(text -> completedFuture(Keys.ofEveryKind(text)))
-                .orElseGet(() -> session.calls.children(session.root.path)))
+                .orElseGet(() -> session.client.children(session.root.path, null)))
         .thenCompose(keys ->
             flatten(
                 keys.stream()
                     .filter(key -> !key.startsWith("@"))
                     .map(key -> queue(session, key))
                     .toList()))
-        .get(PATIENCE_SECONDS, SECONDS);
+        .get(TIMEOUT_SECONDS, SECONDS);
   }
 
   private static CompletableFuture<List<Claimant>> queue(Session session, String key) {
-    String parent = session.root.path + "/" + key;
     return session
-        .calls
-        .children(parent)
-        .thenApply(LockQueue::inOrder)
-        .thenCompose(nodes ->
-            flatten(
-                nodes.stream()
-                    .map(node ->
-                        session
-                            .calls
-                            .find(parent + "/" + node, null)
-                            .thenApply(found ->
-                                found.stream()
-                                    .map(read -> claimant(key, nodes, node, read))
-                                    .toList()))
-                    .toList()));
+        .client
+        .children(session.root.path + "/" + key, null)
+        .thenApply(QueueNodes::inOrder)
+        .thenCompose(nodes -> {
+          Set<String> holders = QueueNodes.admitted(nodes);
+          return flatten(
+              nodes.stream()
+                  .map(node -> claimant(session, key, node, holders.contains(node)))
+                  .toList());
+        });
   }
 
-  private static Claimant claimant(
-      String key, List<String> nodes, String node, OpResult.GetDataResult read) {
-    Stat stat = read.getStat();
-    Mode mode = LockQueue.modeOf(node);
-    boolean holds = LockQueue.obstacle(nodes, node, mode).isEmpty();
-    return Claimant.stored(
-        key, mode, node, stat.getCtime(), holds ? stat.getCzxid() + offset(read.getData()) : 0);
+  /** Empty if the node has gone since it was listed. */
+  private static CompletableFuture<List<Claimant>> claimant(
+      Session session, String key, String node, boolean holds) {
+    return session
+        .client
+        .find(session.root.path + "/" + key + "/" + node, null)
+        .thenApply(found -> {
+          if (found.isEmpty()) {
+            return List.of();
+          }
+          Stat stat = found.get().getStat();
+          long sequence = holds ? stat.getCzxid() + offset(found.get().getData()) : 0;
+          return List.of(
+              Claimant.stored(key, QueueNodes.modeOf(node), node, stat.getCtime(), sequence));
+        });
   }
 
   /** The data of a claim's node: what to add to its zxid to get its sequence. */
@@ -83,6 +85,6 @@ final class StoredQueues {
   private static CompletableFuture<List<Claimant>> flatten(
       List<CompletableFuture<List<Claimant>>> parts) {
     return CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
-        .thenApply(all -> parts.stream().flatMap(part -> part.join().stream()).toList());
+        .thenApply(_ -> parts.stream().flatMap(part -> part.join().stream()).toList());
   }
 }

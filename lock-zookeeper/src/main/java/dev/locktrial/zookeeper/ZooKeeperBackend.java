@@ -6,6 +6,7 @@ import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.zookeeper.client.Settings;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -34,13 +35,14 @@ public final class ZooKeeperBackend implements Backend {
   public Store open(StoreContext context) {
     Settings settings = new Settings(context);
     Connection connection =
-        FirstContact.open(
+        Connector.open(
             settings,
             context,
-            session -> session.root.open().thenCompose(opened -> session.registration.ensure()));
+            session -> session.root.open().thenCompose(_ -> session.registration.ensure()));
     try {
       Session session = connection.session();
-      // The default needs no refusal: it grows to the longest lease that is in use.
+      // Only a sitOut that the user set can be too short. The default grows to the longest lease in
+      // use.
       if (settings.setsSitOut) {
         session.sitOut.requireToCoverEveryLease();
       }
@@ -55,23 +57,18 @@ public final class ZooKeeperBackend implements Backend {
   @Override
   public List<Claimant> claimants(StoreContext context, Optional<String> name)
       throws ExecutionException, InterruptedException, TimeoutException {
-    Connection connection =
-        FirstContact.open(new Settings(context), context, session -> session.root.look());
-    try {
+    try (Connection connection =
+        Connector.open(new Settings(context), context, session -> session.root.checkFormat())) {
       return StoredQueues.of(connection.session(), name);
-    } finally {
-      connection.close();
     }
   }
 
   @Override
   public List<Finding> diagnose(StoreContext context) {
     Settings settings = new Settings(context);
-    Connection connection = FirstContact.open(settings, context, session -> session.root.look());
-    try {
+    try (Connection connection =
+        Connector.open(settings, context, session -> session.root.checkFormat())) {
       return ZooKeeperDiagnosis.of(connection, settings, context);
-    } finally {
-      connection.close();
     }
   }
 }

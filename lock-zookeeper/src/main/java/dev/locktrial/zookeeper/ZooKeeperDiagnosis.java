@@ -7,8 +7,8 @@ import dev.locktrial.inspect.Check;
 import dev.locktrial.inspect.Finding;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.url.Address;
+import dev.locktrial.zookeeper.client.Settings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,20 +51,13 @@ final class ZooKeeperDiagnosis {
     if (granted == asked) {
       return check.ok(detail + ", as asked");
     }
+    String effect =
+        granted < asked ? "shorter outages lose leases" : "a dead holder's lock stays for longer";
     return check.warning(
-        detail
-            + " in place of "
-            + asked
-            + (granted < asked
-                ? ", so shorter outages lose leases"
-                : ", so a dead holder's lock stays for longer"),
+        detail + " in place of " + asked + ", so " + effect,
         "In zoo.cfg: "
             + (granted < asked ? "max" : "min")
-            + "SessionTimeout="
-            + asked
-            + "; or in the URL: lease="
-            + granted
-            + "ms");
+            + "SessionTimeout=%s; or in the URL: lease=%sms".formatted(asked, granted));
   }
 
   private static Finding role(
@@ -90,7 +83,8 @@ final class ZooKeeperDiagnosis {
   }
 
   /**
-   * No command shows the setting, but the server counts its log's flushes and, apart, its fsyncs.
+   * No command shows forceSync. But if it is off, the server counts flushes of its log and no
+   * fsyncs.
    */
   private static Finding forceSync(Address server, String metrics) {
     Check check = new Check("forceSync", server, Hazard.RESTART);
@@ -120,10 +114,7 @@ final class ZooKeeperDiagnosis {
 
   private static String ask(Address server, Settings settings, String word) throws IOException {
     try (Socket plain = new Socket()) {
-      plain.connect(new InetSocketAddress(server.host(), server.port()), TIMEOUT_MILLIS);
-      plain.setSoTimeout(TIMEOUT_MILLIS);
-      Socket socket =
-          settings.tls.isPresent() ? settings.tls.get().handshake(plain, server) : plain;
+      Socket socket = settings.connect(plain, server, TIMEOUT_MILLIS);
       socket.getOutputStream().write(word.getBytes(UTF_8));
       return new String(socket.getInputStream().readNBytes(LONGEST_REPLY), UTF_8);
     }

@@ -7,6 +7,8 @@ import dev.locktrial.spi.Request;
 import dev.locktrial.spi.Scheduler;
 import dev.locktrial.spi.Store;
 import dev.locktrial.spi.StoreContext;
+import dev.locktrial.zookeeper.client.AsyncClient;
+import dev.locktrial.zookeeper.client.Settings;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
@@ -16,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives each request to the current session, and answers by the deadline whatever that does. */
+/**
+ * Gives each request to the current session, and fails it at its deadline if there is no answer.
+ */
 final class ZooKeeperStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperStore.class);
-  private static final long SHORTEST_PATIENCE = Duration.ofSeconds(4).toNanos();
+  private static final long SHORTEST_STALL = Duration.ofSeconds(4).toNanos();
 
   /** A request whose deadline passed at that {@link System#nanoTime}. */
-  private record Late(Session session, CompletableFuture<Reply> work, long since) {}
+  private record Overdue(Session session, CompletableFuture<Reply> work, long since) {}
 
   private final Connection connection;
   private final Scheduler scheduler;
@@ -30,7 +34,7 @@ final class ZooKeeperStore implements Store {
   private final RepeatingTask refresh;
 
   // Used only on the timer thread.
-  private @Nullable Late oldestLate;
+  private @Nullable Overdue oldestOverdue;
   private long replacedAt = System.nanoTime();
 
   ZooKeeperStore(Connection connection, Settings settings, StoreContext context) {
@@ -53,8 +57,10 @@ final class ZooKeeperStore implements Store {
             () -> {
               answer.completeExceptionally(
                   new TimeoutException("no answer from a ZooKeeper quorum in time"));
-              if (oldestLate == null || oldestLate.session != session || oldestLate.work.isDone()) {
-                oldestLate = new Late(session, work, System.nanoTime());
+              if (oldestOverdue == null
+                  || oldestOverdue.session != session
+                  || oldestOverdue.work.isDone()) {
+                oldestOverdue = new Overdue(session, work, System.nanoTime());
               }
             });
     work.whenComplete((reply, failure) -> {
@@ -62,16 +68,17 @@ final class ZooKeeperStore implements Store {
       if (failure == null) {
         answer.complete(reply);
       } else {
-        answer.completeExceptionally(Calls.cause(failure));
+        answer.completeExceptionally(AsyncClient.cause(failure));
       }
     });
     return answer;
   }
 
   /**
-   * An {@link Error} can end a thread of ZooKeeper's client, or drop a reply or a release, while
-   * the session and its nodes live on. Without one, every call ends within a session timeout or so,
-   * and the engine asks about each claim several times in each.
+   * Replaces a session that is stuck. An {@link Error} can end a thread of ZooKeeper's client, or
+   * drop a reply or a release, while the session and its nodes live on. In a healthy session every
+   * call ends within about one session timeout, and the engine asks about each claim several times
+   * in that time.
    */
   @Override
   public void repair() {
@@ -80,16 +87,16 @@ final class ZooKeeperStore implements Store {
     refresh.resumeIfStalled();
 
     long now = System.nanoTime();
-    long patience = Math.max(SHORTEST_PATIENCE, 2 * connection.sessionTimeout().toNanos());
-    Late late = oldestLate;
+    long stall = Math.max(SHORTEST_STALL, 2 * connection.sessionTimeout().toNanos());
+    Overdue overdue = oldestOverdue;
     boolean stuck =
-        session.heartbeat.silence() > patience
-            || session.tickets.hasOneUnusedFor(patience)
-            || (late != null
-                && late.session == session
-                && !late.work.isDone()
-                && now - late.since > patience);
-    if (stuck && now - replacedAt > patience) {
+        session.heartbeat.silence() > stall
+            || session.claims.hasOneUnusedFor(stall)
+            || (overdue != null
+                && overdue.session == session
+                && !overdue.work.isDone()
+                && now - overdue.since > stall);
+    if (stuck && now - replacedAt > stall) {
       replacedAt = now;
       connection.replace(session, "its ZooKeeper session had stopped working");
       LOG.warn("A ZooKeeper session has stopped working, and is replaced");

@@ -1,5 +1,5 @@
--- The first step of a reset. Returns a description of the stamp that it will never have again once
--- it has changed. A late copy of this step disturbs no holder.
+-- The first step of a reset. Returns a text that any later read, write or reset changes for good, so
+-- that reset.lua can tell whether it is still current. A late copy of this step disturbs no holder.
 local stamp = KEYS[2]
 
 local began = table.concat(redis.call('TIME'), '.')

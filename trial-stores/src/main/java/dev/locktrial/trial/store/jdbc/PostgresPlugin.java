@@ -2,8 +2,8 @@ package dev.locktrial.trial.store.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.locktrial.jdbc.AdvisoryBackend;
-import dev.locktrial.jdbc.PostgresBackend;
+import dev.locktrial.jdbc.postgres.advisory.AdvisoryBackend;
+import dev.locktrial.jdbc.postgres.table.PostgresBackend;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.testkit.ServerOptions;

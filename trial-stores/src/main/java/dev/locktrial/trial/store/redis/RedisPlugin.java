@@ -1,7 +1,7 @@
 package dev.locktrial.trial.store.redis;
 
-import dev.locktrial.redis.RedisBackend;
-import dev.locktrial.redis.RedissonBackend;
+import dev.locktrial.redis.redisson.RedissonBackend;
+import dev.locktrial.redis.script.RedisBackend;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.contender.BenchStore;

@@ -1,6 +1,6 @@
 package dev.locktrial.trial.store.redis;
 
-import dev.locktrial.redis.RedlockBackend;
+import dev.locktrial.redis.redlock.RedlockBackend;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
 import dev.locktrial.trial.contender.BenchStore;
