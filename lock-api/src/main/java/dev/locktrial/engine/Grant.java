@@ -97,7 +97,8 @@ final class Grant {
     if (isLive()) {
       return true;
     }
-    // Settled under the monitor, so that a renewal cannot make true what was once reported false.
+    // Look again under the monitor, which a renewal also takes. Otherwise one could extend the
+    // lease just after this call had reported it invalid.
     String reason;
     synchronized (this) {
       if (isLive()) {
@@ -172,7 +173,7 @@ final class Grant {
       if (stopped) {
         return;
       }
-      // The loss is noticed by the clock, however long the reply takes.
+      // If no reply comes in time, this timer reports the loss.
       schedule(validUntil, this::isValid);
       lastAskedAt = store.now();
     }

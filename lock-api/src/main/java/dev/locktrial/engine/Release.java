@@ -33,7 +33,8 @@ final class Release {
         claim,
         callerWaitsUntil,
         answer -> {
-          // Only the first attempt can tell: a later one may find what an earlier one removed.
+          // Only the first attempt can show that the grant was gone. A later one may find nothing
+          // because an earlier one removed it.
           foundMissing = answer.reply() == Reply.Found.NOT_HELD;
           afterFirstAttempt.run();
           attempted.complete(null);

@@ -61,8 +61,9 @@ public final class WatchedLane<C> implements AutoCloseable {
   /**
    * What a server says of itself and its clients.
    *
-   * @param longestShortSitOut the longest that is shorter than this service's lease, or zero. Its
-   *     clients check in least often, and so are the last to learn of that lease.
+   * @param longestShortSitOut among other clients' sit-outs that are shorter than this service's
+   *     lease, the longest, or zero. Its clients check in least often, so they are the last to
+   *     learn of this lease.
    * @param firstSitOut what is left of a sit-out that began because the server had no state
    * @param deposed whether it cannot grant because another server may have taken over from it
    */
@@ -174,8 +175,9 @@ public final class WatchedLane<C> implements AutoCloseable {
   }
 
   /**
-   * A request may rely on a look at the address for one and a half intervals, and a holder sends
-   * one after each third of its term. Together that is less than the sit-out.
+   * A holder must learn of a new server before that server's sit-out ends. The last look at the
+   * address is at most one and a half intervals old, or 60% of the sit-out, and the next renewal
+   * comes within another 33%.
    */
   private static Duration intervalFor(Duration sitOut) {
     Duration usual = StoreContext.DEFAULT_TERM;
@@ -206,8 +208,9 @@ public final class WatchedLane<C> implements AutoCloseable {
   }
 
   private Connection dial(Duration timeout) throws Exception {
-    // The check-in's own way to the server would make the last answer look more recent than it was.
-    // This allows for that, within the twentieth of a term by which a lease ends early.
+    // The server counts back from when the check-in arrives, so the last answer seems more recent
+    // than it was, and could start a needless sit-out. This allowance is half the margin by which
+    // leases end early.
     Duration transit = context.term().dividedBy(40);
     Connection next = new Connection(dialer.dial(timeout));
     boolean ready = false;

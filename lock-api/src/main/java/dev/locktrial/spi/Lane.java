@@ -15,10 +15,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Shares one blocking connection. Requests that arrive while it is in use ride the next round trip
- * together, in order. A lone caller does the I/O on its own thread, and is never delayed to fill a
- * batch. A connection that fails, even with an {@link Error}, is dropped, and the next request
- * dials again. Thread-safe.
+ * Shares one blocking connection. Requests that arrive while it is in use are sent together in the
+ * next round trip, in order. A caller that finds it idle does the I/O on its own thread, and is
+ * never delayed to fill a batch. A connection that fails, even with an {@link Error}, is dropped,
+ * and the next request dials again. Thread-safe.
  *
  * @param <C> what the wire is asked to do: a {@link Request}, or a store's own form of one
  */
@@ -84,7 +84,8 @@ public final class Lane<C> implements AutoCloseable {
       if (closed) {
         return CompletableFuture.failedFuture(closedFailure());
       }
-      // Dialing takes several round trips, which the caller's deadline could not bound.
+      // Only the worker connects: that takes several round trips, and could keep a caller past its
+      // deadline.
       idle = callerWaits && user == User.NOBODY && queue.isEmpty() ? wire : null;
       if (idle == null) {
         queue.add(call);
@@ -98,7 +99,7 @@ public final class Lane<C> implements AutoCloseable {
       long left = Math.max(1_000_000, deadline - scheduler.now());
       answer = exchange(idle, List.of(call), Duration.ofNanos(left));
     } finally {
-      // No call comes before the assignment, since a stack that has overflowed has no room for one.
+      // The assignment comes first. After a stack overflow, any method call here could fail again.
       synchronized (this) {
         user = User.NOBODY;
         startWorkerIfNeeded();
@@ -159,8 +160,9 @@ public final class Lane<C> implements AutoCloseable {
       try {
         List<Call<C>> batch = nextBatch();
         Runnable answer = batch.isEmpty() ? () -> {} : dialAndExchange(batch);
-        // A lone caller must find the lane free when it wakes, or it would keep paying for this
-        // thread. A crowd must find it in use, so that all of them ride the next batch.
+        // After a single call, free the lane before waking its caller, whose next request can then
+        // skip this thread. After a batch, keep it, so that the callers' next requests form a batch
+        // again.
         if (batch.size() <= 1) {
           workerGoesOn();
         }

@@ -66,9 +66,9 @@ public final class Subscriber implements AutoCloseable {
   }
 
   /**
-   * A positive number for a store to keep with a waiting claim, and to send back if it passes the
-   * lock to that claim. It says when the claim last asked, which is when its term began. It is zero
-   * while no message could arrive.
+   * The current time as a positive number, or zero while no message could arrive. A store keeps it
+   * with a waiting claim, and sends it back if a release passes the lock to that claim. The lease
+   * then counts from that time, since the store has timed the claim from its last request.
    */
   public long stamp() {
     return feed == null ? 0 : (context.scheduler().now() - origin) / NANOS_PER_STAMP;

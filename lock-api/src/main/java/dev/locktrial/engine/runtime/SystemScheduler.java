@@ -26,8 +26,9 @@ public final class SystemScheduler implements Scheduler {
   }
 
   /**
-   * A task that becomes the earliest wakes the timer thread. With this one always ahead of them,
-   * the renewal that each short hold schedules and cancels costs no context switch.
+   * Repeats the task. That also makes short holds cheaper: the timer thread is woken whenever a new
+   * task is the earliest one, and with this one always due sooner, scheduling a renewal wakes
+   * nobody.
    */
   public void everySecond(Runnable task) {
     timer.scheduleWithFixedDelay(() -> run(task), 1, 1, SECONDS);
@@ -55,7 +56,8 @@ public final class SystemScheduler implements Scheduler {
       try {
         Failures.log(LOG, "A timer task failed", e);
       } catch (Throwable alsoFailed) {
-        // The first call needs memory even to get there, and a task that throws is not repeated.
+        // With a full heap, even loading the class that logs can fail. A repeating task that throws
+        // would never run again.
       }
     }
   }
