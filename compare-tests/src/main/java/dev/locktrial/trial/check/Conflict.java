@@ -2,6 +2,7 @@ package dev.locktrial.trial.check;
 
 import dev.locktrial.inventory.Outcome;
 import dev.locktrial.trial.history.Event;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,46 +10,44 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Two holds that got in each other's way, by their places in the order of grants. */
+/** Two holds that overlapped or spoilt each other's sale, as indexes into the list of holds. */
 record Conflict(int earlier, int later) {
-  /** The pair that best explains the verdict: the first to do the gravest kind of harm. */
-  static Optional<Conflict> gravest(List<Hold> holds, Map<String, Event.Wrote> writes) {
-    Optional<Conflict> fenced = doubleSale(holds, writes, Event.Wrote::fenced);
-    if (fenced.isPresent()) {
-      return fenced;
-    }
-    Optional<Conflict> plain = doubleSale(holds, writes, Event.Wrote::plain);
-    // A stale write puts the count back, and blameless holds then sell the same counts again.
-    return plain
-        .filter(clash -> clash.overlapsIn(holds))
+  /**
+   * The pair that best explains the verdict. In order of preference: a double sale on the fenced
+   * counter, a double sale by two holds that overlap, any overlap, any double sale.
+   */
+  static Optional<Conflict> worst(List<Hold> holds) {
+    // A stale write puts the count back, so later holds repeat sales though they did nothing wrong.
+    // That is why a double sale with no overlap comes last.
+    Optional<Conflict> plain = doubleSale(holds, Event.Wrote::plain);
+    return doubleSale(holds, Event.Wrote::fenced)
+        .or(() -> plain.filter(conflict -> conflict.overlapsIn(holds)))
         .or(() -> Overlaps.all(holds).stream().findFirst())
         .or(() -> plain);
   }
 
-  private boolean overlapsIn(List<Hold> holds) {
+  boolean overlapsIn(List<Hold> holds) {
     return holds.get(later).start() < holds.get(earlier).end();
   }
 
-  /** The first two holds that sold from the same count, and that overlap if any such pair does. */
+  /** The first two holds that sold from the same count. A pair that overlaps is preferred. */
   private static Optional<Conflict> doubleSale(
-      List<Hold> holds,
-      Map<String, Event.Wrote> writes,
-      Function<Event.Wrote, Event.@Nullable Write> counter) {
+      List<Hold> holds, Function<Event.Wrote, Event.@Nullable Write> counter) {
     Map<Long, Integer> sellers = new HashMap<>();
-    Conflict first = null;
+    List<Conflict> all = new ArrayList<>();
     for (int i = 0; i < holds.size(); i++) {
-      Event.Wrote wrote = writes.get(holds.get(i).acquired().hold());
+      Event.Wrote wrote = holds.get(i).wrote();
       Event.Write write = wrote == null ? null : counter.apply(wrote);
-      Integer seller =
-          write != null && write.outcome() == Outcome.SOLD ? sellers.put(write.read(), i) : null;
-      if (seller != null) {
-        Conflict clash = new Conflict(seller, i);
-        if (clash.overlapsIn(holds)) {
-          return Optional.of(clash);
+      if (write != null && write.outcome() == Outcome.SOLD) {
+        Integer seller = sellers.put(write.read(), i);
+        if (seller != null) {
+          all.add(new Conflict(seller, i));
         }
-        first = first == null ? clash : first;
       }
     }
-    return Optional.ofNullable(first);
+    return all.stream()
+        .filter(pair -> pair.overlapsIn(holds))
+        .findFirst()
+        .or(() -> all.stream().findFirst());
   }
 }

@@ -8,23 +8,29 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the lock declared that it would keep to, under all the faults of a history together. */
+/**
+ * What the lock declares for the hazards of all the faults in a history.
+ *
+ * @param declared whether it declares anything at all
+ */
 record DeclaredGuarantees(boolean exclusive, boolean risingTokens, boolean declared) {
   static DeclaredGuarantees in(History history) {
-    Set<Hazard> met = EnumSet.noneOf(Hazard.class);
-    history.all(Event.Fault.class).forEach(fault -> met.addAll(fault.hazards()));
+    Set<Hazard> hazards = EnumSet.noneOf(Hazard.class);
+    history.all(Event.Fault.class).forEach(fault -> hazards.addAll(fault.hazards()));
     for (Event.Joined joined : history.all(Event.Joined.class)) {
       Set<Hazard> exclusive = joined.exclusiveThrough();
       Set<Hazard> rising = joined.risingTokensThrough();
       if (exclusive != null && rising != null) {
-        // The fence guard is promised under every hazard, even when a token repeats.
-        return new DeclaredGuarantees(exclusive.containsAll(met), rising.containsAll(met), true);
+        // The other guarantees hold under every hazard: the fence guard works even if a token
+        // repeats.
+        return new DeclaredGuarantees(
+            exclusive.containsAll(hazards), rising.containsAll(hazards), true);
       }
     }
     return new DeclaredGuarantees(false, false, false);
   }
 
-  /** Each promise that the figures contradict, in words. */
+  /** Each guarantee that the figures contradict, in words. */
   List<String> brokenBy(
       long validOverlaps,
       long tokenRegressions,

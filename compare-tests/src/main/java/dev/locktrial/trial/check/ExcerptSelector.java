@@ -3,10 +3,9 @@ package dev.locktrial.trial.check;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.History;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -14,118 +13,118 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses an {@link Excerpt}: the gravest clash, or else the fault that stopped grants longest. */
+/** Chooses an {@link Excerpt}: the holds around the worst conflict, and around the faults. */
 final class ExcerptSelector {
-  /** A scripted fault has a few steps, which are all shown. A soak has more, and one is shown. */
-  private static final int MOST_CAUSES = 4;
+  /**
+   * A scripted fault has up to this many steps, and all are shown. Of a soak, one fault is shown.
+   */
+  private static final int MOST_FAULTS = 4;
 
-  private static final int CALM_HOLDS = 8;
+  private static final int HOLDS_WITHOUT_FAULT = 8;
   private static final int NONE = -1;
 
+  private final History history;
   private final List<Hold> holds;
-  private final List<InjectedFault> strikes;
-  private final long end;
-  private final Deaths deaths;
-  private final List<Event.Joined> joins;
-  private final Map<String, Event.Wrote> writes = new HashMap<>();
+  private final List<InjectedFault> faults;
   private final NavigableSet<Integer> shown = new TreeSet<>();
 
-  ExcerptSelector(History history, List<Hold> holds, List<InjectedFault> strikes) {
+  ExcerptSelector(History history, List<Hold> holds, List<InjectedFault> faults) {
+    this.history = history;
     this.holds = holds;
-    this.strikes = strikes;
-    end = history.events().get(history.events().size() - 1).t();
-    deaths = Deaths.in(history);
-    joins = history.all(Event.Joined.class);
-    history.all(Event.Wrote.class).forEach(wrote -> writes.put(wrote.hold(), wrote));
+    this.faults = faults;
   }
 
   Excerpt excerpt() {
-    Optional<LateWrite> late = LateWrite.first(holds, writes);
-    Optional<Conflict> clash =
+    Optional<LateWrite> late = LateWrite.first(holds);
+    Optional<Conflict> conflict =
         late.map(write -> new Conflict(write.writer(), write.erased()))
-            .or(() -> Conflict.gravest(holds, writes));
+            .or(() -> Conflict.worst(holds));
     int resale = late.map(LateWrite::resale).orElse(NONE);
     show(resale, resale);
-    List<InjectedFault> causes = causes(clash);
-    int holder = NONE;
+    List<InjectedFault> shownFaults = faultsToShow(conflict);
+    int first = NONE;
     int next = NONE;
-    for (InjectedFault cause : causes) {
-      next = countUpTo(cause.fault().t());
-      int aimed = aimedAt(cause, next);
-      holder = aimed == NONE ? holder : aimed;
+    for (InjectedFault fault : shownFaults) {
+      next = grantsUpTo(fault.start());
+      int aimed = aimedAt(fault, next);
+      first = aimed == NONE ? first : aimed;
       show(aimed, aimed);
       show(next - 1, next + 1);
     }
-    if (clash.isPresent()) {
-      holder = clash.get().earlier();
-      next = clash.get().later();
+    if (conflict.isPresent()) {
+      first = conflict.get().earlier();
+      next = conflict.get().later();
       show(next, next + 1);
     }
-    if (holder != NONE) {
-      int after = countUpTo(holds.get(holder).end());
-      show(holder - 2, holder);
+    if (first != NONE) {
+      int after = grantsUpTo(holds.get(first).end());
+      show(first - 2, first);
       show(after, after + 1);
     }
     if (shown.isEmpty()) {
-      show(holds.size() / 2, holds.size() / 2 + CALM_HOLDS - 1);
+      show(holds.size() / 2, holds.size() / 2 + HOLDS_WITHOUT_FAULT - 1);
     }
-    showLoneGaps();
+    fillGapsOfOne();
     return new Excerpt(
         workers(),
-        shown.stream().map(this::stay).toList(),
+        shown.stream().map(holds::get).toList(),
         skipped(),
-        List.copyOf(causes),
-        stayIfAny(holder),
-        stayIfAny(next),
-        stayIfAny(resale),
-        clash.isPresent(),
-        end);
+        List.copyOf(shownFaults),
+        holdOrNull(first),
+        holdOrNull(next),
+        holdOrNull(resale),
+        conflict.isPresent(),
+        history.events().getLast().t());
   }
 
-  private List<InjectedFault> causes(Optional<Conflict> clash) {
-    if (strikes.size() <= MOST_CAUSES) {
-      return strikes;
+  /** In a soak: the last fault before the conflict, or else the one that stopped grants longest. */
+  private List<InjectedFault> faultsToShow(Optional<Conflict> conflict) {
+    if (faults.size() <= MOST_FAULTS) {
+      return faults;
     }
-    if (clash.isPresent()) {
-      long at = holds.get(clash.get().later()).start();
+    if (conflict.isPresent()) {
+      long at = holds.get(conflict.get().later()).start();
       List<InjectedFault> before =
-          strikes.stream().filter(strike -> strike.fault().t() <= at).toList();
+          faults.stream().filter(injected -> injected.start() <= at).toList();
       return before.subList(Math.max(0, before.size() - 1), before.size());
     }
-    List<Outage> outages = Outage.after(strikes, holds, 0);
-    return IntStream.range(0, strikes.size())
-        .boxed()
-        .max(Comparator.comparing(outages::get, Outage.BY_LONGEST_WAIT))
-        .map(strikes::get)
-        .stream()
-        .toList();
+    List<Outage> outages = Outage.after(faults, holds, 0);
+    return List.of(faults.get(outages.indexOf(Collections.max(outages, Outage.BY_LONGEST_WAIT))));
   }
 
-  private int aimedAt(InjectedFault strike, int granted) {
-    String aim = strike.fault().hold();
+  /** The index of the hold that the fault was aimed at, among the first {@code granted}. */
+  private int aimedAt(InjectedFault injected, int granted) {
+    String aim = injected.event().hold();
     for (int i = granted - 1; aim != null && i >= 0; i--) {
-      if (holds.get(i).acquired().hold().equals(aim)) {
+      if (holds.get(i).id().equals(aim)) {
         return i;
       }
     }
     return NONE;
   }
 
-  private int countUpTo(long t) {
+  private int grantsUpTo(long t) {
     return (int) holds.stream().takeWhile(hold -> hold.start() <= t).count();
   }
 
-  private void show(int first, int last) {
-    IntStream.rangeClosed(Math.max(0, first), Math.min(last, holds.size() - 1)).forEach(shown::add);
+  private void show(int from, int to) {
+    IntStream.rangeClosed(Math.max(0, from), Math.min(to, holds.size() - 1)).forEach(shown::add);
   }
 
-  /** A soak replaces the workers that it kills, and only those of this moment get a lane. */
+  /**
+   * The workers alive during the excerpt. A soak replaces those it kills, so it has many others.
+   */
   private List<String> workers() {
     long from = holds.get(shown.first()).start();
     long to = holds.get(shown.last()).start();
+    List<String> dead =
+        history.all(Event.Killed.class).stream()
+            .filter(kill -> kill.t() < from)
+            .map(Event::worker)
+            .toList();
     Stream<String> present =
-        joins.stream()
-            .filter(join -> join.t() <= to && !deaths.diedBefore(join.worker(), from))
+        history.all(Event.Joined.class).stream()
+            .filter(join -> join.t() <= to && !dead.contains(join.worker()))
             .map(Event.Joined::worker);
     return Stream.concat(present, shown.stream().map(holds::get).map(Hold::worker))
         .distinct()
@@ -133,8 +132,8 @@ final class ExcerptSelector {
         .toList();
   }
 
-  /** One hold takes no more room than a note that it is left out. */
-  private void showLoneGaps() {
+  /** Shows a hold that alone would be skipped, because a note that says so takes as much room. */
+  private void fillGapsOfOne() {
     shown.addAll(shown.stream().filter(i -> shown.contains(i + 2)).map(i -> i + 1).toList());
   }
 
@@ -153,18 +152,7 @@ final class ExcerptSelector {
     return skipped;
   }
 
-  private Excerpt.@Nullable Stay stayIfAny(int index) {
-    return index == NONE || index == holds.size() ? null : stay(index);
-  }
-
-  private Excerpt.Stay stay(int index) {
-    Hold hold = holds.get(index);
-    return new Excerpt.Stay(
-        hold.acquired(),
-        hold.end(),
-        deaths.ended(hold),
-        LossNotice.toldAt(hold),
-        !hold.looks().isEmpty(),
-        writes.get(hold.acquired().hold()));
+  private @Nullable Hold holdOrNull(int index) {
+    return index == NONE || index == holds.size() ? null : holds.get(index);
   }
 }

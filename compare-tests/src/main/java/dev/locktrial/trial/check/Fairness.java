@@ -14,36 +14,38 @@ import java.util.Map;
 public record Fairness(long grants, long inOrder) {
   public static final Fairness UNMEASURED = new Fairness(0, 0);
 
-  /** A thread can be descheduled between its stamp and its request, so near ties are no order. */
+  /** Requests this close count as tied, since a thread may stall between timestamp and request. */
   private static final long TIE = MILLISECONDS.toNanos(5);
 
   public Fairness plus(Fairness other) {
     return new Fairness(grants + other.grants, inOrder + other.inOrder);
   }
 
-  static Fairness of(List<Hold> holds, List<InjectedFault> strikes) {
-    long calmUntil = strikes.isEmpty() ? Long.MAX_VALUE : strikes.get(0).fault().t();
-    List<Hold> calm = holds.stream().takeWhile(hold -> hold.start() < calmUntil).toList();
-    if (Overlaps.count(calm) > 0 || calm.stream().anyMatch(Hold::shares)) {
-      // Holders that are let in together stand in no order.
+  static Fairness of(List<Hold> holds, List<InjectedFault> faults) {
+    long firstFault = faults.isEmpty() ? Long.MAX_VALUE : faults.getFirst().start();
+    List<Hold> beforeFault = holds.stream().takeWhile(hold -> hold.start() < firstFault).toList();
+    if (Overlaps.count(beforeFault) > 0
+        || beforeFault.stream()
+            .anyMatch(hold -> hold.reads() || hold.acquired().permits() != null)) {
+      // Order has no meaning when several hold the lock at once.
       return UNMEASURED;
     }
     Map<String, Long> firstGrant = new HashMap<>();
-    calm.forEach(hold -> firstGrant.putIfAbsent(hold.worker(), hold.start()));
-    // Until its first grant a worker is loading classes and connecting, and is in no queue.
-    long warm = firstGrant.values().stream().max(Long::compare).orElse(0L);
+    beforeFault.forEach(hold -> firstGrant.putIfAbsent(hold.worker(), hold.start()));
+    // Before its first grant a worker may be loading classes or connecting, and not yet queued.
+    // So only requests made after every worker has had a grant are counted.
+    long allConnected = firstGrant.values().stream().max(Long::compare).orElse(0L);
 
     long grants = 0;
     long inOrder = 0;
     long earliestWaiter = Long.MAX_VALUE;
-    for (int i = calm.size() - 1; i >= 0; i--) {
-      Hold hold = calm.get(i);
-      if (hold.acquired().since() != null && hold.since() >= warm) {
+    for (Hold hold : beforeFault.reversed()) {
+      if (hold.acquired().since() != null && hold.askedAt() >= allConnected) {
         grants++;
-        if (hold.since() - TIE <= earliestWaiter) {
+        if (hold.askedAt() - TIE <= earliestWaiter) {
           inOrder++;
         }
-        earliestWaiter = Math.min(earliestWaiter, hold.since());
+        earliestWaiter = Math.min(earliestWaiter, hold.askedAt());
       }
     }
     return new Fairness(grants, inOrder);

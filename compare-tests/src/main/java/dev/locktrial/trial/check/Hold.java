@@ -5,92 +5,114 @@ import dev.locktrial.trial.history.History;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stay in the critical section: from the acquire returning until release is called, the worker
- * is killed or the history ends.
+ * The time that a worker had the lock: from the return of its acquire until it calls release, it is
+ * killed or the history ends.
  *
- * @param looks what the lock said about its validity, in order; none if it cannot be asked
+ * @param killed whether it ended because its worker was killed
+ * @param checks what the lock said about its validity, in order; empty if it cannot be asked
+ * @param wrote the purchase made during it, if any
  */
-record Hold(Event.Acquired acquired, long end, List<Look> looks) {
-  /** An answer from the lock, which was asked after {@code t}. */
-  record Look(long t, boolean valid) {}
+public record Hold(
+    Event.Acquired acquired,
+    long end,
+    boolean killed,
+    List<Check> checks,
+    Event.@Nullable Wrote wrote) {
+  /** The answer to a validity check. The lock was asked after {@code t}. */
+  public record Check(long t, boolean valid) {}
 
-  long start() {
+  public String id() {
+    return acquired.hold();
+  }
+
+  public String worker() {
+    return acquired.worker();
+  }
+
+  public @Nullable Long token() {
+    return acquired.token();
+  }
+
+  public long start() {
     return acquired.t();
   }
 
+  /**
+   * A time by which the holder knew that it had lost the lock, or null if it was never told. A
+   * check is stamped before the lock is asked, and the answer can take seconds. So this is the
+   * timestamp that follows the first failed check.
+   */
+  public @Nullable Long toldOfLoss() {
+    for (int i = 0; i < checks.size(); i++) {
+      if (!checks.get(i).valid()) {
+        return i + 1 < checks.size() ? checks.get(i + 1).t() : end;
+      }
+    }
+    return null;
+  }
+
   /** When the acquire was called. */
-  long since() {
-    Long since = acquired.since();
-    return since == null ? start() : since;
+  long askedAt() {
+    return Objects.requireNonNullElse(acquired.since(), start());
   }
 
   boolean reads() {
     return Boolean.TRUE.equals(acquired.reads());
   }
 
-  boolean shares() {
-    return reads() || acquired.permits() != null;
-  }
-
-  String worker() {
-    return acquired.worker();
-  }
-
   /** Every hold, ordered by start and then by end. */
   static List<Hold> allIn(History history) {
-    List<Hold> holds = new ArrayList<>();
+    Set<Event.Killed> kills = new HashSet<>(history.all(Event.Killed.class));
+    Map<String, Event.Wrote> writes = new HashMap<>();
+    history.all(Event.Wrote.class).forEach(wrote -> writes.put(wrote.hold(), wrote));
     Map<String, Open> open = new HashMap<>();
-    long last = 0;
-    for (Event event : history.events()) {
-      last = event.t();
-      if (event instanceof Event.Acquired acquired) {
-        open.put(acquired.hold(), new Open(acquired).look(last, acquired.valid()));
-      } else if (event instanceof Event.Checked checked) {
-        open.computeIfPresent(
-            checked.hold(), (id, hold) -> hold.look(checked.t(), checked.valid()));
-      } else if (event instanceof Event.Releasing releasing) {
-        Open hold = open.remove(releasing.hold());
-        if (hold != null) {
-          holds.add(hold.look(last, releasing.valid()).end(last));
-        }
-      } else if (event instanceof Event.Killed) {
-        for (Open hold : List.copyOf(open.values())) {
-          if (hold.acquired.worker().equals(event.worker())) {
-            open.remove(hold.acquired.hold());
-            holds.add(hold.end(last));
+    List<Hold> holds = new ArrayList<>();
+    ObjLongConsumer<String> close =
+        (id, t) -> {
+          if (open.remove(id) instanceof Open(Event.Acquired acquired, List<Check> checks)) {
+            boolean killed = kills.contains(new Event.Killed(t, acquired.worker()));
+            holds.add(new Hold(acquired, t, killed, checks, writes.get(id)));
           }
+        };
+    for (Event event : history.events()) {
+      switch (event) {
+        case Event.Acquired acquired -> {
+          open.put(acquired.hold(), new Open(acquired, new ArrayList<>(3)));
+          addCheck(open, acquired, acquired.valid());
         }
+        case Event.Checked checked -> addCheck(open, checked, checked.valid());
+        case Event.Releasing releasing -> {
+          addCheck(open, releasing, releasing.valid());
+          close.accept(releasing.hold(), releasing.t());
+        }
+        case Event.Killed(long t, String worker) ->
+            List.copyOf(open.values()).stream()
+                .filter(hold -> hold.acquired.worker().equals(worker))
+                .forEach(hold -> close.accept(hold.acquired.hold(), t));
+        default -> {}
       }
     }
-    for (Open hold : open.values()) {
-      holds.add(hold.end(last));
-    }
+    List.copyOf(open.keySet()).forEach(id -> close.accept(id, history.events().getLast().t()));
     holds.sort(Comparator.comparingLong(Hold::start).thenComparingLong(Hold::end));
     return holds;
   }
 
-  private static final class Open {
-    private final Event.Acquired acquired;
-    private final List<Look> looks = new ArrayList<>(3);
+  private record Open(Event.Acquired acquired, List<Check> checks) {}
 
-    Open(Event.Acquired acquired) {
-      this.acquired = acquired;
-    }
-
-    Open look(long t, @Nullable Boolean valid) {
-      if (valid != null) {
-        looks.add(new Look(t, valid));
-      }
-      return this;
-    }
-
-    Hold end(long t) {
-      return new Hold(acquired, t, looks);
+  private static void addCheck(
+      Map<String, Open> open, Event.OfHold event, @Nullable Boolean valid) {
+    Open hold = open.get(event.hold());
+    if (hold != null && valid != null) {
+      hold.checks.add(new Check(event.t(), valid));
     }
   }
 }

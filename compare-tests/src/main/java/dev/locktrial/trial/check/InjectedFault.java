@@ -4,31 +4,37 @@ import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.history.History;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A fault, with the moments when it was confirmed and when it began to be undone. */
-public record InjectedFault(Event.Fault fault, @Nullable Long struck, @Nullable Long healing) {
+/**
+ * A fault that the trial injected.
+ *
+ * @param confirmed when it was known to have taken effect
+ * @param healing when the trial began to undo it
+ */
+public record InjectedFault(Event.Fault event, @Nullable Long confirmed, @Nullable Long healing) {
   static List<InjectedFault> allIn(History history) {
-    List<InjectedFault> strikes = new ArrayList<>();
+    List<InjectedFault> faults = new ArrayList<>();
     for (Event event : history.events()) {
-      int last = strikes.size() - 1;
       if (event instanceof Event.Fault fault) {
-        strikes.add(new InjectedFault(fault, null, null));
-      } else if (event instanceof Event.Struck && last >= 0) {
-        strikes.set(last, new InjectedFault(strikes.get(last).fault(), event.t(), null));
-      } else if (event instanceof Event.Healing && last >= 0) {
-        InjectedFault strike = strikes.get(last);
-        strikes.set(last, new InjectedFault(strike.fault(), strike.struck(), event.t()));
+        faults.add(new InjectedFault(fault, null, null));
+      } else if (event instanceof Event.Struck && !faults.isEmpty()) {
+        faults.add(new InjectedFault(faults.removeLast().event, event.t(), null));
+      } else if (event instanceof Event.Healing && !faults.isEmpty()) {
+        InjectedFault latest = faults.removeLast();
+        faults.add(new InjectedFault(latest.event, latest.confirmed, event.t()));
       }
     }
-    return strikes;
+    return faults;
   }
 
-  /** The last that the trial did about this fault. */
-  public long lastStep() {
-    if (healing != null) {
-      return healing;
-    }
-    return struck != null ? struck : fault.t();
+  public long start() {
+    return event.t();
+  }
+
+  /** The time of the trial's last step for this fault. */
+  public long end() {
+    return healing != null ? healing : Objects.requireNonNullElse(confirmed, start());
   }
 }

@@ -40,44 +40,44 @@ public record Judgement(
   public static Judgement of(History history) {
     List<Event.NotApplicable> skipped = history.all(Event.NotApplicable.class);
     if (!skipped.isEmpty()) {
-      return withoutFigures(Verdict.NOT_APPLICABLE, skipped.get(0).reason());
+      return withoutFigures(Verdict.NOT_APPLICABLE, skipped.getFirst().reason());
     }
-    long origin = history.events().get(0).t();
+    long origin = history.events().getFirst().t();
     List<Hold> holds = Hold.allIn(history);
-    List<InjectedFault> strikes = InjectedFault.allIn(history);
-    List<Hold> served = Occupancy.filling(holds);
+    List<InjectedFault> faults = InjectedFault.allIn(history);
+    List<Hold> atCapacity = Occupancy.atCapacity(holds);
     QueueOrder order = QueueOrder.in(history, holds);
     LatchOpenings latches = LatchOpenings.in(history);
-    boolean ofLatches = latches.arrivals() > 0;
-    List<Outage> outages = ofLatches ? List.of() : Outage.after(strikes, served, origin);
-    Optional<String> doubt =
-        InconclusiveCheck.about(history, holds, strikes)
+    boolean testsLatches = latches.arrivals() > 0;
+    List<Outage> outages = testsLatches ? List.of() : Outage.after(faults, atCapacity, origin);
+    Optional<String> whyInconclusive =
+        InconclusiveCheck.ofScript(history, holds, faults)
             .or(() ->
-                ofLatches
+                testsLatches
                     ? Optional.empty()
-                    : InconclusiveCheck.aboutLoad(history, holds, served, order));
+                    : InconclusiveCheck.ofContention(history, holds, atCapacity, order));
     long overlaps = Overlaps.count(holds);
     long validOverlaps = ValidOverlaps.count(holds);
     long regressions = TokenRegressions.count(holds);
     Sales plain = Sales.plain(history);
     Sales fenced = Sales.fenced(history);
-    boolean hasTokens = holds.stream().anyMatch(hold -> hold.acquired().token() != null);
+    boolean hasTokens = holds.stream().anyMatch(hold -> hold.token() != null);
     boolean breached = overlaps > 0 || plain.oversold() > 0;
 
     Verdict verdict;
-    if (doubt.isPresent()) {
+    if (whyInconclusive.isPresent()) {
       verdict = Verdict.INCONCLUSIVE;
     } else if (order.outOfOrder() + latches.early() > 0
         || (hasTokens ? fenced.oversold() > 0 : breached)) {
       verdict = Verdict.UNSAFE;
-    } else if (ofLatches ? latches.stuck() : isStuck(served, strikes)) {
+    } else if (testsLatches ? latches.stuck() : isStuck(atCapacity, faults)) {
       verdict = Verdict.STUCK;
     } else {
       verdict = breached ? Verdict.SAFE_WITH_FENCING : Verdict.SAFE;
     }
     return new Judgement(
         verdict,
-        doubt.orElse(null),
+        whyInconclusive.orElse(null),
         overlaps,
         validOverlaps,
         regressions,
@@ -100,7 +100,7 @@ public record Judgement(
     return withoutFigures(Verdict.INCONCLUSIVE, reason);
   }
 
-  /** Whether the trial fails on this cell. Finding an unsafe lock is its job, and no failure. */
+  /** Whether the command should fail. An unsafe lock alone is a finding, and not a failure. */
   public boolean failsTrial() {
     return verdict == Verdict.INCONCLUSIVE || !brokenGuarantees.isEmpty();
   }
@@ -110,9 +110,8 @@ public record Judgement(
         verdict, reason, 0, 0, 0, 0, 0, 0, null, null, 0, 0, 0, List.of(), List.of(), List.of());
   }
 
-  private static boolean isStuck(List<Hold> holds, List<InjectedFault> strikes) {
-    return !strikes.isEmpty()
-        && holds.get(holds.size() - 1).start() <= strikes.get(strikes.size() - 1).lastStep();
+  private static boolean isStuck(List<Hold> holds, List<InjectedFault> faults) {
+    return !faults.isEmpty() && holds.getLast().start() <= faults.getLast().end();
   }
 
   private static @Nullable Long longestRecovery(List<Outage> outages) {

@@ -20,14 +20,14 @@ record LatchOpenings(long arrivals, long early, boolean stuck) {
     List<Event.Arriving> arrivals = history.all(Event.Arriving.class);
     Map<String, List<Event.Arriving>> byLatch =
         arrivals.stream().collect(groupingBy(Event.Arriving::latch));
-    Set<String> shut = new HashSet<>(byLatch.keySet());
+    Set<String> neverOpened = new HashSet<>(byLatch.keySet());
     long early = 0;
     for (Event.Opened opened : history.all(Event.Opened.class)) {
-      List<Event.Arriving> its = byLatch.getOrDefault(opened.latch(), List.of());
+      List<Event.Arriving> ofLatch = byLatch.getOrDefault(opened.latch(), List.of());
       int last = Math.max(1, opened.count()) - 1;
-      early += its.size() <= last || its.get(last).t() > opened.t() ? 1 : 0;
-      shut.remove(opened.latch());
+      early += ofLatch.size() <= last || ofLatch.get(last).t() > opened.t() ? 1 : 0;
+      neverOpened.remove(opened.latch());
     }
-    return new LatchOpenings(arrivals.size(), early, !shut.isEmpty());
+    return new LatchOpenings(arrivals.size(), early, !neverOpened.isEmpty());
   }
 }

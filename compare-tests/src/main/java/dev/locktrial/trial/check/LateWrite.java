@@ -8,18 +8,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A write that got no answer and landed later. No event records its landing. It shows when the
- * count that it set is sold twice. Holds are given by their places in the order of grants.
+ * A write that got no answer, and landed after its hold had ended. No event records that moment.
+ * The sign of it is that the count which it wrote is sold from twice, by holds that do not overlap.
+ * The components are indexes into the list of holds.
  *
  * @param erased the hold whose sale it undid
  * @param resale the hold that sold from the same count again
  */
 record LateWrite(int writer, int erased, int resale) {
-  static Optional<LateWrite> first(List<Hold> holds, Map<String, Event.Wrote> writes) {
+  static Optional<LateWrite> first(List<Hold> holds) {
     Map<Long, Integer> writers = new HashMap<>();
     Map<Long, Integer> sellers = new HashMap<>();
     for (int i = 0; i < holds.size(); i++) {
-      Event.Wrote wrote = writes.get(holds.get(i).acquired().hold());
+      Event.Wrote wrote = holds.get(i).wrote();
       if (wrote == null) {
         continue;
       }

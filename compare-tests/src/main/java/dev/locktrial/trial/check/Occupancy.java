@@ -5,58 +5,61 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Who is inside as time goes on, and whether one more may be. Equal stamps are no overlap. */
+/**
+ * Tracks who holds the lock as holds are replayed in order, and finds those that should have been
+ * kept out. A hold may start at the very timestamp at which another ends.
+ */
 final class Occupancy {
   static final int NOBODY = -1;
 
-  private record Stay(int hold, long end) {}
+  private record Occupant(int hold, long end) {}
 
-  private static final Stay NONE = new Stay(NOBODY, Long.MIN_VALUE);
+  private static final Occupant NONE = new Occupant(NOBODY, Long.MIN_VALUE);
 
-  private Stay lastWriter = NONE;
-  private Stay lastReader = NONE;
-  private final PriorityQueue<Stay> permits =
-      new PriorityQueue<>(Comparator.comparingLong(Stay::end));
+  private Occupant lastWriter = NONE;
+  private Occupant lastReader = NONE;
+  private final PriorityQueue<Occupant> permits =
+      new PriorityQueue<>(Comparator.comparingLong(Occupant::end));
 
   /**
-   * Lets a hold in for a time that starts no earlier than those before.
+   * Adds a hold for a period. Periods must be added in order of their starts.
    *
    * @return the index of a hold that should have kept it out, or {@link #NOBODY}
    */
   int enter(int index, Hold hold, long from, long to) {
-    Stay stay = new Stay(index, to);
-    Integer ceiling = hold.acquired().permits();
-    if (ceiling != null) {
+    Occupant occupant = new Occupant(index, to);
+    Integer limit = hold.acquired().permits();
+    if (limit != null) {
       while (!permits.isEmpty() && permits.element().end <= from) {
         permits.remove();
       }
-      int obstacle = permits.size() >= ceiling ? permits.element().hold : NOBODY;
-      permits.add(stay);
-      return obstacle;
+      int blocker = permits.size() >= limit ? permits.element().hold : NOBODY;
+      permits.add(occupant);
+      return blocker;
     }
-    Stay obstacle = hold.reads() || lastWriter.end >= lastReader.end ? lastWriter : lastReader;
+    Occupant blocker = hold.reads() || lastWriter.end >= lastReader.end ? lastWriter : lastReader;
     if (hold.reads()) {
-      lastReader = to > lastReader.end ? stay : lastReader;
+      lastReader = to > lastReader.end ? occupant : lastReader;
     } else {
-      lastWriter = to > lastWriter.end ? stay : lastWriter;
+      lastWriter = to > lastWriter.end ? occupant : lastWriter;
     }
-    return from < obstacle.end ? obstacle.hold : NOBODY;
+    return from < blocker.end ? blocker.hold : NOBODY;
   }
 
   /**
-   * The holds that show the lock at full service: for a semaphore, those that took its last permit,
-   * and otherwise all.
+   * The holds that left the lock fully taken: for a semaphore those that took its last permit, and
+   * otherwise all. Only these show that a semaphore has recovered every permit.
    */
-  static List<Hold> filling(List<Hold> holds) {
+  static List<Hold> atCapacity(List<Hold> holds) {
     Occupancy inside = new Occupancy();
-    List<Hold> filling = new ArrayList<>(holds.size());
+    List<Hold> full = new ArrayList<>(holds.size());
     for (Hold hold : holds) {
       inside.enter(NOBODY, hold, hold.start(), hold.end());
-      Integer ceiling = hold.acquired().permits();
-      if (ceiling == null || inside.permits.size() >= ceiling) {
-        filling.add(hold);
+      Integer limit = hold.acquired().permits();
+      if (limit == null || inside.permits.size() >= limit) {
+        full.add(hold);
       }
     }
-    return filling;
+    return full;
   }
 }

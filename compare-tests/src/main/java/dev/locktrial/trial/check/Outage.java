@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * How long grants stopped after one fault.
  *
- * @param atMillis when it was set off, from the start of the history
+ * @param atMillis when it was injected, from the start of the history
  * @param strikeMillis how long it took to take effect: for a failover, the store's own time
- * @param lastedMillis how long the trial kept it up; null if it needed no undoing
+ * @param lastedMillis how long it was until the trial undid it; null if it needed no undoing
  * @param recoveryMillis from the fault to the next grant; null if there was none
  * @param longestWaitMillis the longest time with no grant between this fault and the next. It
- *     differs from the recovery when a grant slips in before the fault bites.
+ *     differs from the recovery when a grant slips in before the fault takes effect.
  */
 public record Outage(
     String fault,
@@ -30,24 +30,24 @@ public record Outage(
   public static final Comparator<Outage> BY_LONGEST_WAIT =
       Comparator.comparing(Outage::longestWaitMillis, Comparator.nullsLast(Long::compare));
 
-  static List<Outage> after(List<InjectedFault> strikes, List<Hold> holds, long origin) {
+  static List<Outage> after(List<InjectedFault> faults, List<Hold> holds, long origin) {
     List<Outage> outages = new ArrayList<>();
     int next = 0;
-    for (int i = 0; i < strikes.size(); i++) {
-      InjectedFault strike = strikes.get(i);
-      long from = strike.fault().t();
-      long until = i + 1 < strikes.size() ? strikes.get(i + 1).fault().t() : Long.MAX_VALUE;
+    for (int i = 0; i < faults.size(); i++) {
+      InjectedFault injected = faults.get(i);
+      long from = injected.start();
+      long until = i + 1 < faults.size() ? faults.get(i + 1).start() : Long.MAX_VALUE;
       while (next < holds.size() && holds.get(next).start() <= from) {
         next++;
       }
       boolean recovered = next < holds.size();
       outages.add(
           new Outage(
-              strike.fault().kind(),
-              strike.fault().target(),
+              injected.event().kind(),
+              injected.event().target(),
               NANOSECONDS.toMillis(from - origin),
-              millisBetween(from, strike.struck()),
-              millisBetween(from, strike.healing()),
+              millisBetween(from, injected.confirmed()),
+              millisBetween(from, injected.healing()),
               recovered ? millisBetween(from, holds.get(next).start()) : null,
               recovered ? longestWait(holds.subList(next, holds.size()), from, until) : null));
     }

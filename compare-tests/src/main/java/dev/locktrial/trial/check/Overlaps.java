@@ -13,14 +13,14 @@ final class Overlaps {
 
   static List<Conflict> all(List<Hold> holds) {
     Occupancy inside = new Occupancy();
-    List<Conflict> clashes = new ArrayList<>();
+    List<Conflict> conflicts = new ArrayList<>();
     for (int i = 0; i < holds.size(); i++) {
       Hold hold = holds.get(i);
-      int obstacle = inside.enter(i, hold, hold.start(), hold.end());
-      if (obstacle != Occupancy.NOBODY) {
-        clashes.add(new Conflict(obstacle, i));
+      int blocker = inside.enter(i, hold, hold.start(), hold.end());
+      if (blocker != Occupancy.NOBODY) {
+        conflicts.add(new Conflict(blocker, i));
       }
     }
-    return clashes;
+    return conflicts;
   }
 }

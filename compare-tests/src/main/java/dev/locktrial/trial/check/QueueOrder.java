@@ -5,28 +5,29 @@ import dev.locktrial.trial.history.History;
 import java.util.List;
 
 /**
- * Checks a fair lock's order. A thread can stall between its stamp and its request, so only the
- * waiters that the trial gave ample time to queue have a place that is known.
+ * Checks a fair lock's order. A thread can stall between its timestamp and its request, so
+ * timestamps alone do not give the order. A {@link Event.Queued} event says which waiters had
+ * certainly queued.
  *
- * @param owed how many grants went to such waiters
- * @param outOfOrder how many went, before one of those, to someone who asked after they had queued
+ * @param served how many of those waiters were granted the lock
+ * @param outOfOrder how many grants went to a later arrival while one of them still waited
  */
-record QueueOrder(long owed, long outOfOrder) {
+record QueueOrder(long served, long outOfOrder) {
   static QueueOrder in(History history, List<Hold> holds) {
-    long owed = 0;
+    long served = 0;
     long outOfOrder = 0;
     for (Event.Queued queued : history.all(Event.Queued.class)) {
       long newcomers = 0;
       for (Hold hold : holds) {
-        if (hold.since() > queued.t()) {
+        if (hold.askedAt() > queued.t()) {
           newcomers++;
-        } else if (hold.since() <= queued.askedBy() && hold.start() > queued.t()) {
-          owed++;
+        } else if (hold.askedAt() <= queued.askedBy() && hold.start() > queued.t()) {
+          served++;
           outOfOrder += newcomers;
           newcomers = 0;
         }
       }
     }
-    return new QueueOrder(owed, outOfOrder);
+    return new QueueOrder(served, outOfOrder);
   }
 }

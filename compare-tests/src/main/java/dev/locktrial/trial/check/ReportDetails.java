@@ -6,12 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a report needs of a history besides its judgement. It is small whatever the history's
- * length, so a run keeps one for each cell and reads no history twice.
+ * What a report needs from a history besides its {@link Judgement}. It stays small however long the
+ * history is, so a run keeps one for each cell and reads no history twice.
  *
  * @param setup null if the history does not say how the cell was set up
  * @param excerpt null if nobody ever held the lock, or the fault did not apply
- * @param loss the one that took longest to be noticed, if a struck holder lost its lock
+ * @param loss the slowest notice, or null if no holder that a fault was aimed at lost its lock
  */
 public record ReportDetails(
     Event.@Nullable Setup setup,
@@ -29,11 +29,11 @@ public record ReportDetails(
       return new ReportDetails(setup, null, null, Fairness.UNMEASURED);
     }
     List<Hold> holds = Hold.allIn(history);
-    List<InjectedFault> strikes = InjectedFault.allIn(history);
+    List<InjectedFault> faults = InjectedFault.allIn(history);
     return new ReportDetails(
         setup,
-        holds.isEmpty() ? null : new ExcerptSelector(history, holds, strikes).excerpt(),
-        LossNotice.slowest(holds, strikes, Deaths.in(history)).orElse(null),
-        Fairness.of(holds, strikes));
+        holds.isEmpty() ? null : new ExcerptSelector(history, holds, faults).excerpt(),
+        LossNotice.slowest(holds, faults).orElse(null),
+        Fairness.of(holds, faults));
   }
 }

@@ -39,8 +39,9 @@ record Sales(long sold, long oversold, long refused) {
             .toArray();
     long refused = writes.stream().filter(write -> write.outcome() == Outcome.REFUSED).count();
 
-    // A write that nobody acknowledged, such as a killed worker's, lowers the stock with no sale.
-    // It could cancel a real oversell, but it cannot hide two sales made from the same count.
+    // A write that was never acknowledged, such as a killed worker's, lowers the stock with no
+    // sale.
+    // That could hide an oversell in the totals, so repeated sales from one count are counted too.
     long oversold = 0;
     for (int i = 1; i < sold.length; i++) {
       if (sold[i] == sold[i - 1]) {
@@ -49,8 +50,7 @@ record Sales(long sold, long oversold, long refused) {
     }
     List<Event.Counted> counts = history.all(Event.Counted.class);
     if (counts.size() > 1) {
-      long fall =
-          level.applyAsLong(counts.get(0)) - level.applyAsLong(counts.get(counts.size() - 1));
+      long fall = level.applyAsLong(counts.getFirst()) - level.applyAsLong(counts.getLast());
       oversold = Math.max(oversold, sold.length - fall);
     }
     return new Sales(sold.length, oversold, refused);

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Counts the holds whose token repeats another, or is not above one that is known to be earlier.
+ * Counts the holds whose token repeats another, or is below that of a grant known to be earlier.
  *
- * <p>The order of {@code acquired} stamps is not the order of grants: a worker can stop between its
- * grant and its stamp, and be overtaken. A hold that was still valid after its stamp cannot have
- * been overtaken, so it must beat every token stamped before it. Any other must beat only those
- * stamped before it asked.
+ * <p>The order of {@code acquired} events is not always the order of grants. A worker can be paused
+ * between its grant and its timestamp, and meanwhile the lock can pass on. That did not happen to a
+ * hold that was still valid after its timestamp, so its token must exceed every one recorded before
+ * then. Any other token must exceed only those recorded before its worker asked.
  */
 final class TokenRegressions {
   private TokenRegressions() {}
@@ -24,14 +24,14 @@ final class TokenRegressions {
     long regressions = 0;
     for (int i = 0; i < holds.size(); i++) {
       Hold hold = holds.get(i);
-      Long token = hold.acquired().token();
+      Long token = hold.token();
       highestAmongFirst[i + 1] = highestAmongFirst[i];
       if (token == null) {
         continue;
       }
       highestAmongFirst[i + 1] = Math.max(highestAmongFirst[i], token);
-      boolean current = !hold.looks().isEmpty() && hold.looks().get(0).valid();
-      int earlier = countBefore(starts, i, current ? hold.start() : hold.since());
+      boolean validAtStart = !hold.checks().isEmpty() && hold.checks().getFirst().valid();
+      int earlier = countBefore(starts, i, validAtStart ? hold.start() : hold.askedAt());
       if (!seen.add(token) || token < highestAmongFirst[earlier]) {
         regressions++;
       }

@@ -8,9 +8,9 @@ import java.util.List;
 /**
  * Counts the overlaps in which both holders were told, at the same moment, that they held the lock.
  *
- * <p>It uses only what is certain. A hold starts after its acquire returned, and a look is stamped
- * before the lock is asked. So a hold was valid from its start to the stamp of its last yes,
- * however long its worker stopped between any two instructions.
+ * <p>A worker can be paused between any two instructions, so this uses only what is certain. A hold
+ * starts after its acquire returned, and a check is stamped before the lock is asked. So a hold was
+ * valid from its start to the timestamp of its last successful check.
  */
 final class ValidOverlaps {
   private record Span(int hold, long from, long to) {}
@@ -27,12 +27,12 @@ final class ValidOverlaps {
     BitSet overlapping = new BitSet();
     Occupancy inside = new Occupancy();
     for (Span span : spans) {
-      int obstacle = inside.enter(span.hold(), holds.get(span.hold()), span.from(), span.to());
-      if (obstacle != Occupancy.NOBODY) {
-        int earlier = Math.min(span.hold(), obstacle);
-        int later = Math.max(span.hold(), obstacle);
-        if (holds.get(later).start() < holds.get(earlier).end()) {
-          overlapping.set(later);
+      int blocker = inside.enter(span.hold(), holds.get(span.hold()), span.from(), span.to());
+      if (blocker != Occupancy.NOBODY) {
+        Conflict pair =
+            new Conflict(Math.min(span.hold(), blocker), Math.max(span.hold(), blocker));
+        if (pair.overlapsIn(holds)) {
+          overlapping.set(pair.later());
         }
       }
     }
@@ -40,23 +40,24 @@ final class ValidOverlaps {
   }
 
   private static void addSpans(int index, Hold hold, List<Span> spans) {
-    List<Hold.Look> looks = hold.looks();
-    if (looks.isEmpty()) {
-      // A lock that cannot be asked never takes back what the acquire said.
+    List<Hold.Check> checks = hold.checks();
+    if (checks.isEmpty()) {
+      // The lock cannot be asked, so its holder believes in it until the hold ends.
       spans.add(new Span(index, hold.start(), hold.end()));
       return;
     }
     int first = 0;
-    while (first < looks.size()) {
+    while (first < checks.size()) {
       int end = first;
-      while (end < looks.size() && looks.get(end).valid()) {
+      while (end < checks.size() && checks.get(end).valid()) {
         end++;
       }
       if (first == 0 && end > 0) {
-        spans.add(new Span(index, hold.start(), looks.get(end - 1).t()));
+        spans.add(new Span(index, hold.start(), checks.get(end - 1).t()));
       } else if (end - first > 1) {
-        // After a no, a yes is only known to have been given by the time of the next look.
-        spans.add(new Span(index, looks.get(first + 1).t(), looks.get(end - 1).t()));
+        // The lock said no earlier. It is known to be valid again only from the check that follows
+        // its first yes.
+        spans.add(new Span(index, checks.get(first + 1).t(), checks.get(end - 1).t()));
       }
       first = end + 1;
     }

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One line of a history. A record added here needs only its name to be written and read. */
+/** One line of a history. To add an event, add a record here with a {@link JsonTypeName}. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "event")
 public sealed interface Event {
   /** The {@link #worker} of events that concern the whole cell. */
   String TRIAL = "trial";
 
-  /** {@link System#nanoTime}, which is one clock for every JVM on a machine. */
+  /** The timestamp, from {@link System#nanoTime}. All JVMs on a machine share that clock. */
   long t();
 
   String worker();
@@ -55,7 +55,9 @@ public sealed interface Event {
   @JsonTypeName("stock")
   record Counted(long t, String worker, long plain, long fenced) implements Event {}
 
-  /** The worker is connected. The hazards are there if its lock declares any guarantee. */
+  /**
+   * The worker has connected. The sets are what its lock declares, or null if it declares nothing.
+   */
   @JsonTypeName("joined")
   record Joined(
       long t,
@@ -95,11 +97,11 @@ public sealed interface Event {
     }
   }
 
-  /** Stamped before the lock was asked, so a lock that says yes was still valid at {@code t}. */
+  /** A validity check. It is stamped before the lock is asked, so a yes also holds at {@code t}. */
   @JsonTypeName("checked")
   record Checked(long t, String worker, String hold, boolean valid) implements OfHold {}
 
-  /** The holder has read the stock and had its last look at the lock, and waits to write. */
+  /** The holder has read the stock and made its last validity check. It now waits to write. */
   @JsonTypeName("parked")
   record Parked(long t, String worker, String hold) implements OfHold {}
 
@@ -117,7 +119,7 @@ public sealed interface Event {
   record Releasing(long t, String worker, String hold, @OptionalField @Nullable Boolean valid)
       implements OfHold {}
 
-  /** Whoever had asked by {@code askedBy} and still waits has had ample time to join the queue. */
+  /** Any worker that asked by {@code askedBy} and still waits has had time to join the queue. */
   @JsonTypeName("queued")
   record Queued(long t, String worker, long askedBy) implements Event {}
 
@@ -148,15 +150,18 @@ public sealed interface Event {
   @JsonTypeName("left")
   record Left(long t, String worker) implements Event {}
 
-  /** Ends the worker's holds, at the last moment when it is known to have been alive. */
+  /**
+   * The worker was killed. Its holds end at {@code t}, the last time it is known to have been
+   * alive.
+   */
   @JsonTypeName("killed")
   record Killed(long t, String worker) implements Event {}
 
   /**
-   * Stamped before a fault is set off.
+   * Stamped before a fault is injected.
    *
-   * @param target a worker's name, or words for a server
-   * @param hold the hold that the fault is aimed at, which it misses if that is not open
+   * @param target a worker's name, or a description of a server
+   * @param hold the hold that the fault is aimed at. If that is not open, the fault has missed
    */
   @JsonTypeName("fault")
   record Fault(

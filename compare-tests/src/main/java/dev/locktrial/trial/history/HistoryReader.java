@@ -22,9 +22,9 @@ import tools.jackson.databind.exc.InvalidTypeIdException;
 /** Reads a saved history, and refuses one that is not whole. */
 public final class HistoryReader {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
-  private static final int BATCH = 64;
+  private static final int BLOCKS_AT_ONCE = 64;
 
-  /** Where Jackson's account of a problem ends, and its advice to programmers begins. */
+  /** Jackson's messages end with advice for programmers, which is cut off where this matches. */
   private static final Pattern ADVICE =
       Pattern.compile("\\R|: enable `|: maybe a | \\(but could | \\(start marker");
 
@@ -51,9 +51,9 @@ public final class HistoryReader {
   }
 
   private History read(InputStream in) throws IOException, DamagedHistoryException {
-    for (List<LineBlock> blocks = LineBlock.readFrom(in, BATCH);
+    for (List<LineBlock> blocks = LineBlock.readFrom(in, BLOCKS_AT_ONCE);
         !blocks.isEmpty();
-        blocks = LineBlock.readFrom(in, BATCH)) {
+        blocks = LineBlock.readFrom(in, BLOCKS_AT_ONCE)) {
       // Parsing is most of the cost of judging, so every core shares it.
       List<Optional<List<Event>>> parsed = blocks.parallelStream().map(LineBlock::events).toList();
       for (int i = 0; i < blocks.size(); i++) {
@@ -106,23 +106,23 @@ public final class HistoryReader {
     if (ended) {
       throw damaged("an event follows \"ended\"");
     }
-    if (event instanceof Event.Acquired acquired) {
-      if (!holds.add(acquired.hold())) {
-        throw damaged("hold " + acquired.hold() + " is acquired twice");
+    switch (event) {
+      case Event.Acquired acquired -> {
+        if (!holds.add(acquired.hold())) {
+          throw damaged("hold " + acquired.hold() + " is acquired twice");
+        }
+        open.put(acquired.hold(), acquired);
       }
-      open.put(acquired.hold(), acquired);
-    } else if (event instanceof Event.OfHold step) {
-      follow(
-          step, step instanceof Event.Releasing ? open.remove(step.hold()) : open.get(step.hold()));
-    } else if (event instanceof Event.Started) {
-      started = true;
-    } else if (event instanceof Event.Ended end) {
-      end(end);
+      case Event.Releasing step -> requireOpen(step, open.remove(step.hold()));
+      case Event.OfHold step -> requireOpen(step, open.get(step.hold()));
+      case Event.Started _ -> started = true;
+      case Event.Ended end -> end(end);
+      default -> {}
     }
     events.add(event);
   }
 
-  private void follow(Event.OfHold step, Event.@Nullable Acquired acquired)
+  private void requireOpen(Event.OfHold step, Event.@Nullable Acquired acquired)
       throws DamagedHistoryException {
     if (acquired == null) {
       throw damaged("hold " + step.hold() + " is not open");
@@ -135,11 +135,8 @@ public final class HistoryReader {
   private void end(Event.Ended end) throws DamagedHistoryException {
     if (events.size() < end.events()) {
       throw damaged(
-          "lines are lost: "
-              + end.events()
-              + " events were written, and "
-              + events.size()
-              + " remain");
+          "lines are lost: %s events were written, and %s remain"
+              .formatted(end.events(), events.size()));
     }
     if (!started) {
       throw damaged("the history has no \"started\" event");

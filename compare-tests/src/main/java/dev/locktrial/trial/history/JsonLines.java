@@ -22,9 +22,8 @@ public final class JsonLines<T> {
           .changeDefaultPropertyInclusion(
               all -> all.withValueInclusion(JsonInclude.Include.NON_NULL))
           .changeDefaultNullHandling(all -> JsonSetter.Value.forValueNulls(Nulls.FAIL))
-          // A token that some tool has turned into a float has lost its low digits.
+          // A tool may have rewritten a token as a float, which loses its low digits.
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-          .addModule(new DirectConstruction())
           .build();
 
   public static final JsonLines<Event> EVENTS = new JsonLines<>(Event.class);
@@ -51,9 +50,12 @@ public final class JsonLines<T> {
     return value;
   }
 
-  /** Much faster than line by line, but empty unless every line of the UTF-8 text is one record. */
+  /**
+   * Parses many lines with one parser, which is much faster than {@link #parse} on each. Returns
+   * empty unless every line of the UTF-8 text is exactly one record.
+   */
   Optional<List<T>> parseAll(byte[] lines) {
-    // The parser would guess another encoding from any other start.
+    // Jackson guesses the encoding from the first bytes, and only this start ensures UTF-8.
     if (lines.length < 2 || lines[0] != '{' || lines[1] != '"') {
       return Optional.empty();
     }

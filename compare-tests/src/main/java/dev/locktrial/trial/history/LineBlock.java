@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Whole lines of a history, which can be parsed apart from the rest. */
+/** A run of whole lines from a history file. Blocks can be parsed in parallel. */
 final class LineBlock {
   private static final int LEAST_BYTES = 1 << 16;
 
@@ -19,7 +19,7 @@ final class LineBlock {
     this.bytes = bytes;
   }
 
-  /** Up to {@code most} blocks, and none at the end of the input, which should be buffered. */
+  /** Reads up to {@code most} blocks from a buffered stream. Returns none at its end. */
   static List<LineBlock> readFrom(InputStream in, int most) throws IOException {
     List<LineBlock> blocks = new ArrayList<>();
     while (blocks.size() < most) {
@@ -42,7 +42,7 @@ final class LineBlock {
     return JsonLines.EVENTS.parseAll(bytes);
   }
 
-  /** Bad bytes are replaced, so that they are reported at their line. */
+  /** Invalid UTF-8 is replaced here, so that the parser can report the line that has it. */
   List<String> lines() {
     return new String(bytes, UTF_8).lines().toList();
   }

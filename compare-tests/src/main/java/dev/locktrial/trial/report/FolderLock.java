@@ -11,7 +11,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** One run's sole use of a results folder. A marker file says that the folder is ours. */
+/**
+ * Keeps other runs out of a results folder, by locking a marker file in it. The marker also shows
+ * that locktrial made the folder, and so may delete from it.
+ */
 public final class FolderLock implements AutoCloseable {
   private static final String MARKER = ".locktrial";
 

@@ -34,7 +34,7 @@ class KindCheckersTest {
   void onlyAHoldThatTakesTheLastPermitShowsThatNoneIsLost() {
     History history = Histories.of(TWO_PERMITS + hold(50, 60, ",'permits':2"));
 
-    assertThat(Occupancy.filling(Hold.allIn(history)))
+    assertThat(Occupancy.atCapacity(Hold.allIn(history)))
         .extracting(Hold::worker)
         .containsExactly("B");
   }

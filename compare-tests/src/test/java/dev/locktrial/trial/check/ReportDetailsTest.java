@@ -19,10 +19,10 @@ class ReportDetailsTest {
   void theExcerptCentresOnTheTwoHoldsThatSoldFromOneCount() {
     Excerpt excerpt = excerpt(Episodes.PAUSE);
 
-    assertThat(excerpt.clash()).isTrue();
-    assertThat(id(excerpt.holder())).isEqualTo("a");
+    assertThat(excerpt.conflict()).isTrue();
+    assertThat(id(excerpt.first())).isEqualTo("a");
     assertThat(id(excerpt.next())).isEqualTo("b");
-    assertThat(excerpt.stays())
+    assertThat(excerpt.holds())
         .extracting(ReportDetailsTest::id)
         .containsExactly("w2-19", "w1-20", "a", "b", "c");
   }
@@ -39,7 +39,7 @@ class ReportDetailsTest {
 
     Excerpt excerpt = excerpt(new History(events));
 
-    assertThat(excerpt.stays()).hasSize(4);
+    assertThat(excerpt.holds()).hasSize(4);
     assertThat(excerpt.skipped()).extracting(Excerpt.Skipped::holds).containsExactly(998);
   }
 
@@ -108,7 +108,7 @@ class ReportDetailsTest {
     return requireNonNull(ReportDetails.of(history).excerpt());
   }
 
-  private static String id(Excerpt.@Nullable Stay stay) {
-    return requireNonNull(stay).acquired().hold();
+  private static String id(@Nullable Hold hold) {
+    return requireNonNull(hold).id();
   }
 }

@@ -16,10 +16,12 @@ public final class HtmlReport {
   private static final String STYLE = Templates.resource("report.css");
   private static final String SCRIPT = Templates.resource("report.js");
 
-  /** The page's policy lets no other script run, and lets nothing be fetched. */
+  /** For the page's Content-Security-Policy, which allows no other script and no fetch. */
   private static final String SCRIPT_HASH = Base64.getEncoder().encodeToString(Keys.sha256(SCRIPT));
 
-  /** A run saves after every cell, and timelines are most of the page, so each is drawn once. */
+  /**
+   * A run saves its report after every cell. Timelines are most of that work, so they are cached.
+   */
   private final Map<CellView, String> drawn = new ConcurrentHashMap<>();
 
   public String of(ReportPage page) {

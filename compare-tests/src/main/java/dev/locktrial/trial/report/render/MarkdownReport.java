@@ -3,7 +3,7 @@ package dev.locktrial.trial.report.render;
 import com.samskivert.mustache.Template;
 import dev.locktrial.trial.report.view.ReportPage;
 
-/** The results for a design document. */
+/** The results as Markdown, to paste into a design document. */
 public final class MarkdownReport {
   private static final Template SUMMARY = Templates.markdown("summary");
 

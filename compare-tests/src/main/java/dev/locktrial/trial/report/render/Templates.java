@@ -22,13 +22,13 @@ final class Templates {
     return compile(name, ".mustache", Escapers.HTML);
   }
 
-  /** Values must not start a line, where more characters have a meaning. */
+  /** A template must not start a line with a value: more characters have a meaning there. */
   static Template markdown(String name) {
     return compile(name, ".md.mustache", Templates::escapeMarkdown);
   }
 
   static String resource(String name) {
-    // A browser hashes a script after turning its line ends into line feeds.
+    // A browser turns CRLF into LF before it hashes a script, and our hash must match.
     return Resources.text(Templates.class, name).replace("\r\n", "\n");
   }
 
@@ -50,8 +50,9 @@ final class Templates {
   }
 
   /**
-   * Skips a section for an empty {@link Optional} or string. The compiler's own option for strings
-   * finds them by turning every section's value into text, which is most of the cost of a report.
+   * Makes a template skip a section for an empty {@link Optional} or string. JMustache has an
+   * option for strings, but it calls {@code toString()} on every section's value, which is very
+   * slow.
    */
   private static final class Sections extends DefaultCollector {
     @Override

@@ -28,12 +28,12 @@ final class TextMatrix {
   private String draw() {
     String whole = grid(List.of(heading("subject", TextMatrix::name)), VerdictMark::label, 2);
     if (TextLayout.fits(whole)) {
-      return whole + legend(mark -> List.of(mark.label(), mark.meaning()));
+      return whole + legend(mark -> List.of(mark.label(), mark.verdict().meaning()));
     }
     List<List<String>> stacked =
         List.of(
-            heading("", column -> name(column).substring(0, fold(column))),
-            heading("subject", column -> name(column).substring(fold(column))));
+            heading("", column -> name(column).substring(0, lineBreak(column))),
+            heading("subject", column -> name(column).substring(lineBreak(column))));
     String roomy = grid(stacked, VerdictMark::word, 2);
     return (TextLayout.fits(roomy) ? roomy : grid(stacked, VerdictMark::word, 1))
         + legend(mark -> List.of(mark.word(), mark.explanation()));
@@ -82,7 +82,7 @@ final class TextMatrix {
   }
 
   /** Where a name breaks over two lines. */
-  private static int fold(FaultColumn column) {
+  private static int lineBreak(FaultColumn column) {
     return column.fault().indexOf('-') + 1;
   }
 }

@@ -28,7 +28,7 @@ public final class TextReport {
       parts.add("Findings\n\n" + findings);
     }
     SoakTables.of(results).forEach(soak -> parts.add(table(soak)));
-    // Last, because a full run's findings are longer than a screen.
+    // The matrix goes last, so that a full run's findings do not scroll it off the screen.
     parts.add(TextMatrix.of(results));
     return String.join("\n", parts);
   }
@@ -37,7 +37,7 @@ public final class TextReport {
     BenchView view = BenchView.of(results);
     List<String> parts = new ArrayList<>(List.of(view.method() + "\n"));
     view.sections().forEach(section -> parts.add(table(section.table())));
-    view.problems().forEach(entry -> parts.add(entry.term() + " was " + entry.text()));
+    view.problems().forEach(entry -> parts.add(entry.name() + " was " + entry.value()));
     return String.join("\n", parts);
   }
 

@@ -1,7 +1,7 @@
 package dev.locktrial.trial.report.timeline;
 
 import dev.locktrial.trial.check.Excerpt;
-import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Hold;
 import dev.locktrial.trial.check.InjectedFault;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.report.result.Formats;
@@ -19,63 +19,63 @@ final class Captions {
   }
 
   static NavigableMap<Long, String> of(Excerpt excerpt) {
-    Captions steps = new Captions(excerpt);
-    excerpt.causes().forEach(steps::tell);
-    steps.tellHolder();
-    steps.tellNext();
-    steps.tellResale();
-    return steps.captions;
+    Captions all = new Captions(excerpt);
+    excerpt.faults().forEach(all::describe);
+    all.describeFirst();
+    all.describeNext();
+    all.describeResale();
+    return all.captions;
   }
 
-  /** The fault and its target, unless its own name says what that is. */
+  /** Names the fault and its target, unless the fault's name already begins with the target. */
   static String name(Event.Fault fault) {
     return fault.kind().startsWith(fault.target())
         ? fault.kind()
         : fault.kind() + " on " + fault.target();
   }
 
-  static String withToken(Stay stay) {
-    Long token = stay.acquired().token();
+  static String withToken(Hold hold) {
+    Long token = hold.token();
     return token == null ? "" : " with token " + token;
   }
 
-  private void tell(InjectedFault cause) {
-    Event.Fault fault = cause.fault();
+  private void describe(InjectedFault injected) {
+    Event.Fault fault = injected.event();
     add(fault.t(), "The trial sets off " + name(fault) + ".");
-    Long struck = cause.struck();
-    if (struck != null && TimeScale.isLong(struck - fault.t())) {
-      add(struck, "The trial confirms that " + fault.kind() + " has taken effect.");
+    Long confirmed = injected.confirmed();
+    if (confirmed != null && TimeScale.isLong(confirmed - fault.t())) {
+      add(confirmed, "The trial confirms that " + fault.kind() + " has taken effect.");
     }
-    Long healing = cause.healing();
-    Stay holder = excerpt.holder();
+    Long healing = injected.healing();
+    Hold holder = excerpt.first();
     boolean held =
         holder != null
             && healing != null
             && healing < holder.end()
-            && holder.acquired().hold().equals(fault.hold());
+            && holder.id().equals(fault.hold());
     add(
         healing,
         held ? "The trial lets the holder go on." : "The trial ends " + fault.kind() + ".");
   }
 
-  private void tellHolder() {
-    Stay holder = excerpt.holder();
+  private void describeFirst() {
+    Hold holder = excerpt.first();
     if (holder == null) {
       return;
     }
     add(holder.start(), holder.worker() + " takes the lock" + withToken(holder) + ".");
-    add(holder.told(), holder.worker() + " has been told that it lost the lock.");
-    tell(holder.wrote());
+    add(holder.toldOfLoss(), holder.worker() + " has been told that it lost the lock.");
+    describe(holder.wrote());
     if (holder.killed()) {
       add(holder.end(), holder.worker() + " dies holding the lock.");
     }
   }
 
-  private void tellNext() {
-    Stay holder = excerpt.holder();
-    Stay next = excerpt.next();
+  private void describeNext() {
+    Hold holder = excerpt.first();
+    Hold next = excerpt.next();
     if (next == null) {
-      if (!excerpt.causes().isEmpty()) {
+      if (!excerpt.faults().isEmpty()) {
         add(excerpt.end(), "The history ends, with no grant since the fault.");
       }
       return;
@@ -88,13 +88,13 @@ final class Captions {
       overlap = ", while " + (sameWorker ? "the first" : holder.worker() + "'s") + " hold is open";
     }
     add(next.start(), taker + " takes the lock" + withToken(next) + overlap + ".");
-    if (excerpt.clash()) {
-      tell(next.wrote());
+    if (excerpt.conflict()) {
+      describe(next.wrote());
     }
   }
 
-  private void tellResale() {
-    Stay resale = excerpt.resale();
+  private void describeResale() {
+    Hold resale = excerpt.resale();
     Event.Wrote wrote = resale == null ? null : resale.wrote();
     if (wrote != null) {
       add(
@@ -104,7 +104,7 @@ final class Captions {
     }
   }
 
-  private void tell(Event.@Nullable Wrote wrote) {
+  private void describe(Event.@Nullable Wrote wrote) {
     if (wrote == null) {
       return;
     }
@@ -117,11 +117,11 @@ final class Captions {
         };
     String erases =
         DoubleSale.in(excerpt)
-            .filter(harm -> harm.stale().equals(wrote))
-            .map(harm ->
-                harm.guarded()
-                    ? ". Even behind the fence, that repeats " + harm.lost().worker() + "'s sale"
-                    : " too, which erases " + harm.lost().worker() + "'s sale")
+            .filter(sale -> sale.stale().equals(wrote))
+            .map(sale ->
+                sale.fenced()
+                    ? ". Even behind the fence, that repeats " + sale.lost().worker() + "'s sale"
+                    : " too, which erases " + sale.lost().worker() + "'s sale")
             .orElse("");
     String fence =
         DoubleSale.isRefused(wrote) ? " On the fenced counter, its write is refused." : "";

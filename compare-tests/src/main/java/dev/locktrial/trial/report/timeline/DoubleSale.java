@@ -2,7 +2,7 @@ package dev.locktrial.trial.report.timeline;
 
 import dev.locktrial.inventory.Outcome;
 import dev.locktrial.trial.check.Excerpt;
-import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Hold;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.report.result.Formats;
 import java.util.Optional;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Two sales from one count, so that the second write erased the first.
  *
- * @param guarded whether this happened behind the fence too
+ * @param fenced whether it happened on the fenced counter too
  */
-record DoubleSale(Event.Wrote lost, Event.Wrote stale, long count, boolean guarded) {
+record DoubleSale(Event.Wrote lost, Event.Wrote stale, long count, boolean fenced) {
   static Optional<DoubleSale> in(Excerpt excerpt) {
-    Event.Wrote one = wrote(excerpt.holder());
+    Event.Wrote one = wrote(excerpt.first());
     Event.Wrote other = wrote(excerpt.next());
     if (one == null || other == null) {
       return Optional.empty();
@@ -36,7 +36,7 @@ record DoubleSale(Event.Wrote lost, Event.Wrote stale, long count, boolean guard
 
   String clause() {
     String both = "both sold from a stock of " + Formats.number(count);
-    if (guarded) {
+    if (fenced) {
       return both + ", even behind the fence";
     }
     if (isRefused(stale) || isRefused(lost)) {
@@ -46,8 +46,8 @@ record DoubleSale(Event.Wrote lost, Event.Wrote stale, long count, boolean guard
     return both + ", so one sale was lost";
   }
 
-  private static Event.@Nullable Wrote wrote(@Nullable Stay stay) {
-    return stay == null ? null : stay.wrote();
+  private static Event.@Nullable Wrote wrote(@Nullable Hold hold) {
+    return hold == null ? null : hold.wrote();
   }
 
   private static Optional<Long> soldTwice(Event.@Nullable Write one, Event.@Nullable Write other) {

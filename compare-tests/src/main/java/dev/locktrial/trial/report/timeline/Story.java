@@ -1,7 +1,7 @@
 package dev.locktrial.trial.report.timeline;
 
 import dev.locktrial.trial.check.Excerpt;
-import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Hold;
 import dev.locktrial.trial.check.InjectedFault;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.history.Event;
@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a cell in up to three sentences: what struck whom, what followed, and the totals. */
+/** Describes a cell in up to three sentences: the fault, what followed, and the totals. */
 public final class Story {
   private Story() {}
 
@@ -21,40 +21,40 @@ public final class Story {
     if (excerpt == null || cell.judgement().verdict() == Verdict.INCONCLUSIVE) {
       return cell.finding();
     }
-    Stay next = excerpt.next();
+    Hold next = excerpt.next();
     List<Event.Fault> faults =
-        excerpt.causes().stream()
-            .map(InjectedFault::fault)
+        excerpt.faults().stream()
+            .map(InjectedFault::event)
             .filter(fault -> next == null || fault.t() <= next.start())
             .toList();
-    return Stream.of(opening(excerpt, faults), sequel(excerpt, faults), totals(cell))
+    return Stream.of(opening(excerpt, faults), outcome(excerpt, faults), totals(cell))
         .filter(sentence -> !sentence.isEmpty())
         .collect(Collectors.joining(" "));
   }
 
-  /** A figure that opens a sentence would run into one that closes the last. */
+  /** Avoids starting with a digit, which would read as part of a number in the sentence before. */
   private static String totals(CellResult cell) {
     String finding = cell.finding();
     return Character.isDigit(finding.charAt(0)) ? "In all, " + finding : finding;
   }
 
   private static String opening(Excerpt excerpt, List<Event.Fault> faults) {
-    Stay holder = excerpt.holder();
+    Hold holder = excerpt.first();
     if (faults.isEmpty()) {
       if (holder == null) {
         return "Nothing was broken while the workers sold.";
       }
       return "%s, %s took the lock."
           .formatted(
-              excerpt.causes().isEmpty() ? "With no fault at all" : "Before any fault",
+              excerpt.faults().isEmpty() ? "With no fault at all" : "Before any fault",
               holder.worker());
     }
-    Event.Fault last = faults.get(faults.size() - 1);
+    Event.Fault last = faults.getLast();
     String struck =
         last.kind()
             + " struck "
             + target(last, holder)
-            + preparation(faults.subList(0, faults.size() - 1));
+            + following(faults.subList(0, faults.size() - 1));
     if (holder == null) {
       return "While the workers sold, " + struck + ".";
     }
@@ -67,7 +67,7 @@ public final class Story {
     return pattern.formatted(holder.worker(), struck);
   }
 
-  private static String preparation(List<Event.Fault> earlier) {
+  private static String following(List<Event.Fault> earlier) {
     return earlier.isEmpty()
         ? ""
         : earlier.stream()
@@ -75,24 +75,24 @@ public final class Story {
             .collect(Collectors.joining(" and ", ", following ", ""));
   }
 
-  private static String target(Event.Fault fault, @Nullable Stay holder) {
+  private static String target(Event.Fault fault, @Nullable Hold holder) {
     return holder != null && holder.worker().equals(fault.target()) ? "it" : fault.target();
   }
 
-  private static String sequel(Excerpt excerpt, List<Event.Fault> faults) {
-    Stay holder = excerpt.holder();
-    Stay next = excerpt.next();
+  private static String outcome(Excerpt excerpt, List<Event.Fault> faults) {
+    Hold holder = excerpt.first();
+    Hold next = excerpt.next();
     if (next == null) {
       return holder != null && holder.killed() ? "It died without releasing." : "";
     }
-    Stay resale = excerpt.resale();
+    Hold resale = excerpt.resale();
     if (resale != null) {
       return "Its write got no answer but landed later, after %s's sale, and put the stock back, so %s sold the same item again."
           .formatted(next.worker(), resale.worker());
     }
     long from = holder == null ? Long.MIN_VALUE : holder.start();
     if (!faults.isEmpty()) {
-      from = Math.max(from, faults.get(faults.size() - 1).t());
+      from = Math.max(from, faults.getLast().t());
     }
     String later = Formats.nanos(next.start() - from) + " later";
     if (holder == null) {
@@ -107,21 +107,21 @@ public final class Story {
       String ending =
           holder.killed()
               ? "It died without releasing"
-              : holder.told() == null
+              : holder.toldOfLoss() == null
                   ? "Nobody else got the lock until it was released"
                   : "It was told that it had lost the lock";
       grant = "%s, and the next grant went to %s, %s".formatted(ending, next.worker(), later);
     }
-    return grant + DoubleSale.in(excerpt).map(harm -> "; " + harm.clause()).orElse("") + ".";
+    return grant + DoubleSale.in(excerpt).map(sale -> "; " + sale.clause()).orElse("") + ".";
   }
 
-  private static String notice(Stay holder, Stay next) {
-    Long told = holder.told();
+  private static String notice(Hold holder, Hold next) {
+    Long told = holder.toldOfLoss();
     String name = holder.worker().equals(next.worker()) ? "the first" : holder.worker();
     if (Boolean.FALSE.equals(next.acquired().valid())) {
       return "but was told at once that its grant had run out";
     }
-    if (!holder.asked()) {
+    if (holder.checks().isEmpty()) {
       return "and " + name + " had no way to find out";
     }
     if (told == null) {

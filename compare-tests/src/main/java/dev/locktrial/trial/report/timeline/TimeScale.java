@@ -18,62 +18,65 @@ final class TimeScale {
   private static final int LONG_GAP_WIDTH = 84;
   private static final int LEAST_WIDTH = 5;
 
-  /** Two moments that need at least this much room between them. */
-  record Room(long from, long to, int width) {}
+  /** Two moments that must be drawn at least {@code width} apart. */
+  record Span(long from, long to, int width) {}
 
   /** A long stretch between two neighbouring moments. */
   record Gap(long from, long to) {}
 
-  private final NavigableMap<Long, Integer> places = new TreeMap<>();
+  private final NavigableMap<Long, Integer> offsets = new TreeMap<>();
   private final List<Gap> gaps = new ArrayList<>();
   private final int left;
   private final double stretch;
 
-  /** Lays out the rooms' moments from {@code left}, and stretches them to fill a least width. */
-  TimeScale(List<Room> rooms, int left, int leastWidth) {
+  /**
+   * Lays out the spans' moments from {@code left}, and stretches them to at least {@code
+   * leastWidth}.
+   */
+  TimeScale(List<Span> spans, int left, int leastWidth) {
     this.left = left;
-    for (Room room : rooms) {
-      places.put(room.from(), 0);
-      places.put(room.to(), 0);
+    for (Span span : spans) {
+      offsets.put(span.from(), 0);
+      offsets.put(span.to(), 0);
     }
-    for (long t : List.copyOf(places.keySet())) {
-      Map.Entry<Long, Integer> previous = places.lowerEntry(t);
+    for (long t : List.copyOf(offsets.keySet())) {
+      Map.Entry<Long, Integer> previous = offsets.lowerEntry(t);
       if (previous == null) {
         continue;
       }
-      int place = previous.getValue() + LEAST_WIDTH;
+      int offset = previous.getValue() + LEAST_WIDTH;
       if (isLong(t - previous.getKey())) {
         gaps.add(new Gap(previous.getKey(), t));
-        place = previous.getValue() + LONG_GAP_WIDTH;
+        offset = previous.getValue() + LONG_GAP_WIDTH;
       }
-      for (Room room : rooms) {
-        if (room.to() == t && room.from() < t) {
-          place = Math.max(place, place(room.from()) + room.width());
+      for (Span span : spans) {
+        if (span.to() == t && span.from() < t) {
+          offset = Math.max(offset, offset(span.from()) + span.width());
         }
       }
-      places.put(t, place);
+      offsets.put(t, offset);
     }
-    stretch = Math.max(1, leastWidth / Math.max(1.0, places.lastEntry().getValue()));
+    stretch = Math.max(1, leastWidth / Math.max(1.0, offsets.lastEntry().getValue()));
   }
 
   static boolean isLong(long nanos) {
     return nanos >= LONG_GAP;
   }
 
-  /** Where one of the rooms' moments lies. */
+  /** Where one of the spans' moments lies. */
   int x(long t) {
-    return left + (int) Math.round(place(t) * stretch);
+    return left + (int) Math.round(offset(t) * stretch);
   }
 
   int right() {
-    return x(places.lastKey());
+    return x(offsets.lastKey());
   }
 
   List<Gap> gaps() {
     return gaps;
   }
 
-  private int place(long t) {
-    return Objects.requireNonNull(places.get(t));
+  private int offset(long t) {
+    return Objects.requireNonNull(offsets.get(t));
   }
 }

@@ -11,13 +11,13 @@ public record Timeline(
     List<Write> writes,
     List<Step> steps) {
 
-  /** The kind names a style, and the tip appears on hovering. */
+  /** The kind is a CSS class, and the tip is shown on hover. */
   public record Box(String kind, int x, int y, int w, int h, String tip) {}
 
   public record Label(String kind, int x, int y, String text) {}
 
   public record Write(String kind, int x, int y) {}
 
-  /** A numbered moment, with its line down to {@code foot}. */
-  public record Step(int number, int x, int foot, String time, String caption) {}
+  /** A numbered moment, with its line down to {@code bottom}. */
+  public record Step(int number, int x, int bottom, String time, String caption) {}
 }

@@ -2,11 +2,11 @@ package dev.locktrial.trial.report.timeline;
 
 import dev.locktrial.trial.check.Excerpt;
 import dev.locktrial.trial.check.Excerpt.Skipped;
-import dev.locktrial.trial.check.Excerpt.Stay;
+import dev.locktrial.trial.check.Hold;
 import dev.locktrial.trial.check.InjectedFault;
 import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.report.result.Formats;
-import dev.locktrial.trial.report.timeline.TimeScale.Room;
+import dev.locktrial.trial.report.timeline.TimeScale.Span;
 import dev.locktrial.trial.report.timeline.Timeline.Box;
 import dev.locktrial.trial.report.timeline.Timeline.Label;
 import java.util.ArrayList;
@@ -43,43 +43,44 @@ public final class TimelineLayout {
     this.excerpt = excerpt;
     steps = Captions.of(excerpt);
     tokens =
-        excerpt.stays().stream()
-            .map(stay -> stay.acquired().token())
+        excerpt.holds().stream()
+            .map(hold -> hold.token())
             .filter(Objects::nonNull)
             .distinct()
             .sorted()
             .toList();
-    scale = new TimeScale(rooms(), LEFT, LEAST_WIDTH);
+    scale = new TimeScale(spans(), LEFT, LEAST_WIDTH);
   }
 
   public static Timeline of(Excerpt excerpt) {
     return new TimelineLayout(excerpt).draw();
   }
 
-  private List<Room> rooms() {
-    List<Room> rooms = new ArrayList<>();
-    for (Stay stay : excerpt.stays()) {
-      rooms.add(new Room(stay.start(), stay.end(), LETTER * (tokenLabel(stay).length() + 2)));
+  private List<Span> spans() {
+    List<Span> spans = new ArrayList<>();
+    for (Hold hold : excerpt.holds()) {
+      spans.add(new Span(hold.start(), hold.end(), LETTER * (tokenLabel(hold).length() + 2)));
     }
     for (Skipped skipped : excerpt.skipped()) {
-      rooms.add(new Room(skipped.from(), skipped.to(), SKIPPED_WIDTH));
+      spans.add(new Span(skipped.from(), skipped.to(), SKIPPED_WIDTH));
     }
-    for (InjectedFault cause : excerpt.causes()) {
-      rooms.add(new Room(cause.fault().t(), cause.lastStep(), 0));
+    for (InjectedFault injected : excerpt.faults()) {
+      spans.add(new Span(injected.start(), injected.end(), 0));
     }
     for (long t : steps.keySet()) {
-      rooms.add(new Room(Objects.requireNonNullElse(steps.lowerKey(t), t), t, STEP_WIDTH));
+      spans.add(new Span(Objects.requireNonNullElse(steps.lowerKey(t), t), t, STEP_WIDTH));
     }
-    return rooms;
+    return spans;
   }
 
   private Timeline draw() {
-    excerpt.causes().forEach(this::drawCause);
+    excerpt.faults().forEach(this::drawFault);
     excerpt.workers().forEach(this::drawWorker);
     if (!excerpt.skipped().isEmpty()) {
       drawSkipped();
     }
-    // These two span every lane, so they are sized last and painted first.
+    // Overlaps and gaps cross every lane, so their height is known only now. They go first in the
+    // list, to be painted behind the rest.
     boxes.addAll(0, overlaps());
     for (TimeScale.Gap gap : scale.gaps()) {
       boxes.add(0, box("gap", gap.from(), gap.to(), TOP, y - TOP + BAR, ""));
@@ -92,10 +93,10 @@ public final class TimelineLayout {
     return new Timeline(scale.right() + RIGHT, y + BAR, boxes, labels, writes, numbered());
   }
 
-  private void drawCause(InjectedFault cause) {
-    Event.Fault fault = cause.fault();
+  private void drawFault(InjectedFault injected) {
+    Event.Fault fault = injected.event();
     lane("fault");
-    boxes.add(box("fault", fault.t(), cause.lastStep(), y + BAR + 2, INSET, ""));
+    boxes.add(box("fault", fault.t(), injected.end(), y + BAR + 2, INSET, ""));
     int x = scale.x(fault.t());
     String text = Captions.name(fault);
     boolean fits = x + LETTER * text.length() < scale.right();
@@ -107,70 +108,67 @@ public final class TimelineLayout {
   private void drawWorker(String worker) {
     lane(worker);
     List<Long> busyUntil = new ArrayList<>();
-    for (Stay stay : excerpt.stays()) {
-      if (stay.worker().equals(worker)) {
+    for (Hold hold : excerpt.holds()) {
+      if (hold.worker().equals(worker)) {
         int row = 0;
-        while (row < busyUntil.size() && busyUntil.get(row) > stay.start()) {
+        while (row < busyUntil.size() && busyUntil.get(row) > hold.start()) {
           row++;
         }
         if (row == busyUntil.size()) {
-          busyUntil.add(stay.end());
+          busyUntil.add(hold.end());
         }
-        busyUntil.set(row, stay.end());
-        drawStay(stay, y + row * ROW + INSET);
+        busyUntil.set(row, hold.end());
+        drawHold(hold, y + row * ROW + INSET);
       }
     }
     y += Math.max(1, busyUntil.size()) * ROW;
   }
 
-  private void drawStay(Stay stay, int top) {
+  private void drawHold(Hold hold, int top) {
     boolean key =
-        stay.equals(excerpt.holder())
-            || stay.equals(excerpt.next())
-            || stay.equals(excerpt.resale());
+        hold.equals(excerpt.first())
+            || hold.equals(excerpt.next())
+            || hold.equals(excerpt.resale());
     String tip =
-        stay.acquired().hold()
-            + Captions.withToken(stay)
-            + ", "
-            + Formats.nanos(stay.end() - stay.start());
-    boxes.add(box(key ? "hold key" : "hold", stay.start(), stay.end(), top, BAR, tip));
-    label(key ? "token key" : "token", scale.x(stay.start()) + 4, top, tokenLabel(stay));
+        hold.id() + Captions.withToken(hold) + ", " + Formats.nanos(hold.end() - hold.start());
+    boxes.add(box(key ? "hold key" : "hold", hold.start(), hold.end(), top, BAR, tip));
+    label(key ? "token key" : "token", scale.x(hold.start()) + 4, top, tokenLabel(hold));
     if (!key) {
       return;
     }
-    Long told = stay.told();
+    Long told = hold.toldOfLoss();
     if (told != null && steps.containsKey(told)) {
-      boxes.add(box("told", told, stay.end(), top, BAR, "told of its loss"));
+      boxes.add(box("told", told, hold.end(), top, BAR, "told of its loss"));
     }
-    Event.Wrote wrote = stay.wrote();
+    Event.Wrote wrote = hold.wrote();
     if (wrote != null && steps.containsKey(wrote.t())) {
-      drawWrite(stay, wrote, top);
-    } else if (stay.killed()) {
-      label("note", scale.x(stay.end()), top + BAR, "killed");
+      drawWrite(hold, wrote, top);
+    } else if (hold.killed()) {
+      label("note", scale.x(hold.end()), top + BAR, "killed");
     }
   }
 
-  private void drawWrite(Stay stay, Event.Wrote wrote, int top) {
-    Optional<String> harm = harm(stay, wrote);
-    String text = harm.orElse("write");
+  private void drawWrite(Hold hold, Event.Wrote wrote, int top) {
+    Optional<String> wrong = whatWentWrong(hold, wrote);
+    String text = wrong.orElse("write");
     boolean refused = DoubleSale.isRefused(wrote);
     int x = scale.x(wrote.t());
-    String kind = harm.isPresent() ? "lost" : "sold";
+    String kind = wrong.isPresent() ? "lost" : "sold";
     writes.add(new Timeline.Write(refused ? "refused" : kind, x, top + BAR / 2));
     String note = refused ? text + ", refused by the fence" : text;
     boolean fits = x + LETTER * note.length() / 2 < scale.right();
     label(fits ? "note" : "note end", x, top + BAR, note);
   }
 
-  private Optional<String> harm(Stay stay, Event.Wrote wrote) {
+  private Optional<String> whatWentWrong(Hold hold, Event.Wrote wrote) {
     if (excerpt.resale() == null) {
       return DoubleSale.in(excerpt)
-          .map(harm -> harm.lost().equals(wrote) ? "lost write" : "stale write");
+          .map(sale -> sale.lost().equals(wrote) ? "lost write" : "stale write");
     }
-    if (stay.equals(excerpt.holder())) {
+    if (hold.equals(excerpt.first())) {
       return Optional.of("delayed write");
     }
-    return Optional.of(stay.equals(excerpt.next()) ? "lost write" : "sold again");
+    return Optional.of(hold.equals(excerpt.next()) ? "lost write" : "sold again");
   }
 
   private void drawSkipped() {
@@ -189,15 +187,15 @@ public final class TimelineLayout {
   private List<Box> overlaps() {
     List<Box> overlaps = new ArrayList<>();
     long openUntil = Long.MIN_VALUE;
-    for (Stay stay : excerpt.stays()) {
-      if (stay.start() < openUntil) {
-        overlaps.add(overlap(stay.start(), Math.min(openUntil, stay.end())));
+    for (Hold hold : excerpt.holds()) {
+      if (hold.start() < openUntil) {
+        overlaps.add(overlap(hold.start(), Math.min(openUntil, hold.end())));
       }
-      openUntil = Math.max(openUntil, stay.end());
+      openUntil = Math.max(openUntil, hold.end());
     }
     for (Skipped skipped : excerpt.skipped()) {
-      if (excerpt.stays().stream()
-          .anyMatch(stay -> stay.start() < skipped.from() && skipped.to() < stay.end())) {
+      if (excerpt.holds().stream()
+          .anyMatch(hold -> hold.start() < skipped.from() && skipped.to() < hold.end())) {
         overlaps.add(overlap(skipped.from(), skipped.to()));
       }
     }
@@ -218,13 +216,13 @@ public final class TimelineLayout {
     return numbered;
   }
 
-  /** A long token gives way to its rank, which still shows whether tokens rise. */
-  private String tokenLabel(Stay stay) {
-    Long token = stay.acquired().token();
+  /** Shows a long token as its rank (T1, T2), which still tells whether tokens rise. */
+  private String tokenLabel(Hold hold) {
+    Long token = hold.token();
     if (token == null) {
       return "";
     }
-    return tokens.get(tokens.size() - 1) <= LONGEST_TOKEN_SHOWN
+    return tokens.getLast() <= LONGEST_TOKEN_SHOWN
         ? token.toString()
         : "T" + (tokens.indexOf(token) + 1);
   }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One cell, in words. */
+/** What the reports say about one cell. */
 public record CellView(CellResult cell, String id, VerdictMark mark, String story, String command) {
   static CellView of(CellResult cell, @Nullable Long seed) {
     return new CellView(

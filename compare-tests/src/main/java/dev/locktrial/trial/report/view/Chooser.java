@@ -10,19 +10,18 @@ import dev.locktrial.trial.report.result.Results;
 import dev.locktrial.trial.report.view.Requirement.Standing;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
- * How each subject stands on each requirement in this run. The page's script only filters and
- * sorts.
+ * The report's "Choose a lock" section: how well each subject met each requirement in this run. The
+ * page's script only filters and sorts it.
  */
 record Chooser(List<Question> questions, List<String> stores, List<Candidate> candidates) {
   private static final int FAIR_PERCENT = 90;
   private static final int LEAST_GRANTS = 20;
   private static final String NO_STORE = "none";
 
-  /** A requirement, and what it rests on. */
+  /** A requirement's checkbox. The basis lists the faults or the measure that decides it. */
   record Question(int index, String name, String basis, boolean ticked) {}
 
   /**
@@ -55,7 +54,7 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
               questions.size(),
               requirement.name(),
               String.join(", ", basis),
-              requirement.usual() && missing.isEmpty()));
+              requirement.tickedByDefault() && missing.isEmpty()));
     }
     questions.add(
         new Question(
@@ -82,7 +81,7 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
     for (Requirement requirement : requirements) {
       Requirement.Answer answer = requirement.answer(results, subject);
       String link = results.cell(subject, answer.fault()).map(CellView::id).orElse("");
-      replies.add(reply(answer.standing(), word(answer.standing()), answer.why(), link));
+      replies.add(reply(answer.standing(), answer.standing().word(), answer.why(), link));
     }
     List<CellResult> cells = results.cellsOf(subject);
     replies.add(fairness(cells));
@@ -111,31 +110,20 @@ record Chooser(List<Question> questions, List<String> stores, List<Candidate> ca
             .reduce(Fairness.UNMEASURED, Fairness::plus);
     if (fairness.grants() < LEAST_GRANTS) {
       return reply(
-          Standing.UNTESTED, word(Standing.UNTESTED), "too few orderly grants to measure", "");
+          Standing.UNTESTED, Standing.UNTESTED.word(), "too few orderly grants to measure", "");
     }
     long percent = 100 * fairness.inOrder() / fairness.grants();
     return reply(
         percent >= FAIR_PERCENT ? Standing.PASSED : Standing.FAILED,
         percent + "%",
-        Formats.number(fairness.inOrder())
-            + " of "
-            + Formats.count(fairness.grants(), "grant")
-            + " in order",
+        "%s of %s in order"
+            .formatted(
+                Formats.number(fairness.inOrder()), Formats.count(fairness.grants(), "grant")),
         "");
   }
 
   private static Reply reply(Standing standing, String text, String why, String link) {
-    Verdict like =
-        switch (standing) {
-          case PASSED -> Verdict.SAFE;
-          case FENCED -> Verdict.SAFE_WITH_FENCING;
-          case UNTESTED -> Verdict.INCONCLUSIVE;
-          case FAILED -> Verdict.UNSAFE;
-        };
-    return new Reply(word(standing), VerdictMark.of(like).symbol(), text, why, link);
-  }
-
-  private static String word(Standing standing) {
-    return standing.name().toLowerCase(Locale.ROOT);
+    return new Reply(
+        standing.word(), VerdictMark.of(standing.shownAs, "").symbol(), text, why, link);
   }
 }

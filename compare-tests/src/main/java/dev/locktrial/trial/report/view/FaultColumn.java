@@ -26,7 +26,7 @@ public record FaultColumn(String fault, String description) {
             .orElse(""));
   }
 
-  /** Whether the fault only imitates the real thing, which a reader must see beside its name. */
+  /** Whether the fault only imitates the real thing. The reports say so beside its name. */
   public boolean emulated() {
     return description.toLowerCase(Locale.ROOT).contains("emulated");
   }

@@ -1,4 +1,4 @@
 package dev.locktrial.trial.report.view;
 
-/** One line of a list of terms. */
-public record NamedValue(String term, String text) {}
+/** One line of a list of names and their values. */
+public record NamedValue(String name, String value) {}

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the HTML report and the Markdown summary are filled from. A folder may lack either part. */
+/** What the HTML and Markdown templates are filled from. Templates call its methods by name. */
 public record ReportPage(@Nullable Comparison trial, @Nullable BenchView bench) {
   /** Up to this many findings are shown at once. More are folded under their subjects. */
   private static final int FEW_FINDINGS = 12;
@@ -33,7 +33,7 @@ public record ReportPage(@Nullable Comparison trial, @Nullable BenchView bench) 
       TimeChart recovery,
       TimeChart notice,
       List<Table> soaks,
-      RunSettings conditions) {
+      RunSettings runSettings) {
 
     String size() {
       return Formats.count(rows.size(), "lock")

@@ -7,14 +7,15 @@ import dev.locktrial.trial.report.result.Results;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
  * Something that a reader may ask of a lock, and the faults that put it to the test.
  *
- * @param usual whether the chooser starts with it ticked, if the run has its faults
+ * @param tickedByDefault whether the chooser starts with it ticked, if the run has its faults
  */
-record Requirement(String name, List<String> faults, boolean usual) {
+record Requirement(String name, List<String> faults, boolean tickedByDefault) {
   static final String CRASH = "holder-crash";
 
   private static final List<Requirement> KNOWN =
@@ -31,20 +32,29 @@ record Requirement(String name, List<String> faults, boolean usual) {
           new Requirement("Survives clock jumps", List.of("clock-jump"), false),
           new Requirement("Survives data loss", List.of("server-replaced", "restore"), false));
 
-  /** How a subject stands, from best to worst. */
+  /** How well a subject met a requirement, from best to worst. */
   enum Standing {
-    PASSED,
-    FENCED,
-    UNTESTED,
-    FAILED
+    PASSED(Verdict.SAFE),
+    FENCED(Verdict.SAFE_WITH_FENCING),
+    UNTESTED(Verdict.INCONCLUSIVE),
+    FAILED(Verdict.UNSAFE);
+
+    /** The verdict whose symbol it borrows. */
+    final Verdict shownAs;
+
+    Standing(Verdict shownAs) {
+      this.shownAs = shownAs;
+    }
+
+    String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
   }
 
   /** A standing, and the fault that decided it. */
   record Answer(Standing standing, String fault, String why) {}
 
-  /**
-   * The known requirements, whether or not the run tested them, and one for each other fault in it.
-   */
+  /** The known requirements, tested or not, and one for each other fault of the run. */
   static List<Requirement> allFor(Results results) {
     List<Requirement> requirements = new ArrayList<>(KNOWN);
     for (String fault : results.faults()) {

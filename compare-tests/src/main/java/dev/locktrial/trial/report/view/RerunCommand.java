@@ -22,7 +22,7 @@ final class RerunCommand {
     if (seed != null) {
       addIfAbsent(words, "--seed", seed.toString());
     }
-    // A run empties its folder, and the default one may hold the report that is being read.
+    // A run replaces what is in its folder, and the default folder may hold this very report.
     addIfAbsent(words, "--out", "locktrial-again");
     return words.stream().map(RerunCommand::quote).collect(Collectors.joining(" "));
   }
@@ -33,7 +33,9 @@ final class RerunCommand {
     }
   }
 
-  /** A terminal acts on pasted control characters before the shell sees their quotes. */
+  /**
+   * Also removes control characters: when they are pasted, a terminal acts on them despite quotes.
+   */
   private static String quote(String word) {
     return PLAIN.matcher(word).matches()
         ? word

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** What a run was made with, gathered from its histories. */
+/** The seed, versions and settings of a run, gathered from its histories. */
 record RunSettings(String seed, List<NamedValue> versions, List<NamedValue> settings) {
   static RunSettings of(Results results) {
     return new RunSettings(
@@ -40,17 +40,17 @@ record RunSettings(String seed, List<NamedValue> versions, List<NamedValue> sett
     return entries;
   }
 
-  /** Where cells differ, says which have each value, if faults or subjects tell them apart. */
+  /** If cells differ, lists each value with the faults, or else the subjects, that have it. */
   private static String describe(Map<String, List<CellResult>> values) {
     if (values.size() == 1) {
       return values.keySet().iterator().next();
     }
-    return toldApart(values, CellResult::fault)
-        .or(() -> toldApart(values, CellResult::subject))
+    return listedBy(values, CellResult::fault)
+        .or(() -> listedBy(values, CellResult::subject))
         .orElse(String.join("; ", values.keySet()) + " (differs by cell)");
   }
 
-  private static Optional<String> toldApart(
+  private static Optional<String> listedBy(
       Map<String, List<CellResult>> values, Function<CellResult, String> key) {
     Set<String> seen = new HashSet<>();
     List<String> named = new ArrayList<>();

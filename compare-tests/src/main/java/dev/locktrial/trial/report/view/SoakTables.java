@@ -39,10 +39,8 @@ public final class SoakTables {
                   Formats.number(worst.lastedMillis())));
         });
     return new Table(
-        cell.name()
-            + ": the worst of each fault, in "
-            + Formats.number(cell.judgement().holds())
-            + " holds",
+        "%s: the worst of each fault, in %s holds"
+            .formatted(cell.name(), Formats.number(cell.judgement().holds())),
         List.of(
             "fault", "times", "longest wait, ms", "store or signal took, ms", "kept up for, ms"),
         rows);
@@ -52,8 +50,8 @@ public final class SoakTables {
     List<List<String>> rows = new ArrayList<>();
     group(cell.judgement().heap(), HeapSample::worker)
         .forEach((worker, samples) -> {
-          HeapSample first = samples.get(0);
-          HeapSample last = samples.get(samples.size() - 1);
+          HeapSample first = samples.getFirst();
+          HeapSample last = samples.getLast();
           rows.add(
               List.of(
                   worker,

@@ -1,7 +1,6 @@
 package dev.locktrial.trial.report.view;
 
 import dev.locktrial.trial.check.Judgement;
-import dev.locktrial.trial.check.LossNotice;
 import dev.locktrial.trial.check.Outage;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.report.result.CellResult;
@@ -15,19 +14,21 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Bars in the shape of the matrix. Each fault has its own scale, because terms differ by fault. */
+/** A bar for each cell of the matrix. Each fault has its own scale, since lease terms differ. */
 record TimeChart(List<FaultColumn> columns, List<Row> rows) {
   record Row(String subject, List<Optional<Bar>> bars) {}
 
   /** The width is a percentage of the column's longest bar. */
   record Bar(String link, String kind, long width, String text) {}
 
-  /** A time, or null for what never happened. A flagged one has a footnote. */
+  /** A time, or null if the event never happened. A flagged time has a footnote. */
   private record Reading(@Nullable Long millis, boolean flagged) {}
 
   private record Notes(String flag, String never) {}
 
-  /** Flags a recovery that had to wait for the trial, and so says little of the lock's speed. */
+  /**
+   * Flags a recovery that came only after the trial undid the fault: that time is not the lock's.
+   */
   static TimeChart recovery(Results results) {
     return of(results, new Notes("†", "never"), cell -> recovery(cell.judgement()));
   }
@@ -37,41 +38,39 @@ record TimeChart(List<FaultColumn> columns, List<Row> rows) {
     return of(
         results,
         new Notes("‡", "not told"),
-        cell -> Optional.ofNullable(cell.details().loss()).map(TimeChart::notice));
+        cell ->
+            Optional.ofNullable(cell.details().loss())
+                .map(loss -> new Reading(loss.noticeMillis(), loss.late())));
   }
 
   private static Optional<Reading> recovery(Judgement judgement) {
     if (judgement.outages().isEmpty()) {
       return Optional.empty();
     }
-    Long millis = judgement.verdict() == Verdict.STUCK ? null : judgement.recoveryMillis();
+    Long millis = judgement.recoveryMillis();
     boolean waited =
         judgement.outages().stream()
             .filter(outage -> millis != null && millis.equals(outage.recoveryMillis()))
-            .anyMatch(TimeChart::waitedForTheTrial);
+            .anyMatch(TimeChart::endedAfterUndoing);
     return Optional.of(new Reading(millis, waited));
   }
 
-  private static boolean waitedForTheTrial(Outage outage) {
+  private static boolean endedAfterUndoing(Outage outage) {
     Long lasted = outage.lastedMillis();
     Long recovery = outage.recoveryMillis();
     return lasted != null && recovery != null && recovery >= lasted;
   }
 
-  private static Reading notice(LossNotice loss) {
-    return new Reading(loss.noticeMillis(), loss.late());
-  }
-
   private static TimeChart of(
       Results results, Notes notes, Function<CellResult, Optional<Reading>> measure) {
-    Function<CellResult, Optional<Reading>> sound =
+    Function<CellResult, Optional<Reading>> ifConclusive =
         cell ->
             cell.judgement().verdict() == Verdict.INCONCLUSIVE
                 ? Optional.empty()
                 : measure.apply(cell);
     Map<String, Long> longest = new LinkedHashMap<>();
     for (CellResult cell : results.cells()) {
-      sound
+      ifConclusive
           .apply(cell)
           .ifPresent(reading ->
               longest.merge(
@@ -86,7 +85,8 @@ record TimeChart(List<FaultColumn> columns, List<Row> rows) {
         bars.add(
             results
                 .cell(subject, fault)
-                .flatMap(cell -> sound.apply(cell).map(each -> bar(cell, each, scale, notes))));
+                .flatMap(
+                    cell -> ifConclusive.apply(cell).map(each -> bar(cell, each, scale, notes))));
       }
       if (bars.stream().anyMatch(Optional::isPresent)) {
         rows.add(new Row(subject, bars));
