@@ -12,6 +12,13 @@ public interface Backend {
   /** The URL schemes that it serves, in lower case: {@code redis}, {@code jdbc:postgresql}. */
   List<String> schemes();
 
+  /**
+   * The name that chooses it where there is no lock URL, as in Spring's {@code locktrial.backend}.
+   */
+  default String name() {
+    return schemes().getFirst();
+  }
+
   /** The options that it takes, besides the engine's own. Any other is refused for it. */
   Set<String> options();
 

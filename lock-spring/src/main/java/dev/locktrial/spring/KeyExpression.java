@@ -62,7 +62,7 @@ final class KeyExpression {
   private final Method method;
   private final SpelExpression expression;
 
-  /** Its accessors cache what they find by reflection, so every call borrows them. */
+  /** Each call's context takes its accessors from this one, because they cache reflection. */
   private final StandardEvaluationContext shared = new StandardEvaluationContext();
 
   /** Throws {@link IllegalArgumentException} for bad syntax or an unknown parameter. */
@@ -85,7 +85,7 @@ final class KeyExpression {
     requireVariablesAmong(known, parsed, parameters != null);
 
     shared.setTypeLocator(new StandardTypeLocator(method.getDeclaringClass().getClassLoader()));
-    // The lists are made on first use, which is not thread-safe.
+    // The context makes its accessors on first use, which is not thread-safe, so use it once now.
     shared.applyDelegatesTo(new StandardEvaluationContext());
   }
 
@@ -117,12 +117,11 @@ final class KeyExpression {
       return read.apply(expression.getValue(context));
     } catch (EvaluationException | IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "The key \""
-              + source
-              + "\" of "
-              + ClassUtils.getQualifiedMethodName(method)
-              + " names no lock: "
-              + NestedExceptionUtils.getMostSpecificCause(e).getMessage(),
+          "The key \"%s\" of %s names no lock: %s"
+              .formatted(
+                  source,
+                  ClassUtils.getQualifiedMethodName(method),
+                  NestedExceptionUtils.getMostSpecificCause(e).getMessage()),
           e);
     }
   }
@@ -146,18 +145,13 @@ final class KeyExpression {
   }
 
   /**
-   * Writes each {@code a + b} as a call of {@link #join}, since SpEL has no hook for a null
-   * operand.
+   * Rewrites each {@code a + b} to call {@link #join}, and wraps each argument of one of the {@link
+   * #PRINTERS} in {@link #part}. Both refuse null, for which SpEL has no hook.
    */
   private static String withStrictJoins(SpelNode node) {
     if (node instanceof OpPlus && node.getChildCount() == 2) {
-      return "#"
-          + JOIN
-          + "("
-          + withStrictJoins(node.getChild(0))
-          + ", "
-          + withStrictJoins(node.getChild(1))
-          + ")";
+      return "#%s(%s, %s)"
+          .formatted(JOIN, withStrictJoins(node.getChild(0)), withStrictJoins(node.getChild(1)));
     }
     StringBuilder text = new StringBuilder(node.toStringAST());
     int from = node instanceof MethodReference call ? call.getName().length() : 0;
@@ -195,11 +189,9 @@ final class KeyExpression {
         && !known.contains(variable)
         && !Set.of("#this", "#root").contains(variable)) {
       throw new IllegalArgumentException(
-          "the key uses "
-              + variable
-              + ", but the parameters are "
-              + known
-              + (named ? "" : ". Compile with -parameters to use their names"));
+          "the key uses %s, but the parameters are %s%s"
+              .formatted(
+                  variable, known, named ? "" : ". Compile with -parameters to use their names"));
     }
     for (int i = 0; i < node.getChildCount(); i++) {
       requireVariablesAmong(known, node.getChild(i), named);

@@ -10,7 +10,9 @@ import java.util.UUID;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Is up while every service can take a lock. A ping would pass on a store that grants nothing. */
+/**
+ * Up while every service can take a lock. A ping would also pass on a store that grants nothing.
+ */
 final class LockHealth implements HealthIndicator {
   private final Map<String, LockService> services;
   private final String probe = LocktrialAutoConfiguration.PROBE + UUID.randomUUID();
@@ -26,7 +28,7 @@ final class LockHealth implements HealthIndicator {
       Map<String, String> details =
           new TreeMap<>(Map.of("backend", service.guarantees().backend()));
       try {
-        // Busy means that another check has it at this moment, which shows as much.
+        // If the lock is busy, another health check holds it, so the store works.
         service.mutex(probe).tryAcquire(Duration.ZERO).ifPresent(Lease::close);
       } catch (LockException e) {
         health.down();

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Counts each service's waits, holds, time-outs and losses. Lock names are unbounded, so none is a
- * tag.
+ * Counts each service's waits, holds, time-outs and losses. Lock names are not used as tags,
+ * because there may be any number of them.
  */
 final class LockMeters implements LockServiceCustomizer, MeterBinder {
   /** A service may connect before the application's registry exists. */

@@ -31,8 +31,8 @@ final class LockedCall {
   }
 
   /**
-   * Whether a transaction that the method's body began counts as the call's commit. If the method
-   * runs in a transaction, only that one counts: any other asked to be independent of it.
+   * Whether a transaction begun in the method's body counts as the call's commit. It does not if
+   * the method itself runs in a transaction, because the new one is then meant to be independent.
    */
   boolean countsBodyTransaction(boolean readOnly) {
     return !inTransaction && !readOnly;
@@ -42,15 +42,15 @@ final class LockedCall {
     committed = true;
   }
 
-  /** Keeps an outer transaction from committing after a loss, unless the call committed apart. */
+  /** Stops an outer commit after a loss, unless the call committed in a transaction of its own. */
   void requireValidUnlessCommitted() {
     if (!committed) {
       CurrentLease.requireValid(lease);
     }
   }
 
-  /** Whether the caller is to hear of a loss that the release found. If not, it is logged. */
-  boolean reports(LeaseLostException loss) {
+  /** Whether to throw a loss that the release found. If not, the loss is logged here. */
+  boolean shouldThrow(LeaseLostException loss) {
     if (!mayHaveCommitted()) {
       return true;
     }
@@ -58,7 +58,7 @@ final class LockedCall {
     return false;
   }
 
-  /** What the caller hears when the loss came out of the method itself. */
+  /** What to throw to the caller when the method itself threw the loss. */
   RuntimeException failureFor(LeaseLostException loss) {
     return mayHaveCommitted() ? new LeaseLostAfterCommitException(loss) : loss;
   }
@@ -69,7 +69,9 @@ final class LockedCall {
     }
   }
 
-  /** In this order, because a commit that ends sets the second before it clears the first. */
+  /**
+   * The order of the reads matters: {@link Commit#end} sets the flag before it lowers the count.
+   */
   private boolean mayHaveCommitted() {
     return commitsUnderWay.get() > 0 || committed;
   }
@@ -78,7 +80,9 @@ final class LockedCall {
   final class Commit {
     private volatile boolean begun;
 
-    /** Counts before it looks at the lease, so whoever sees a later loss also sees this commit. */
+    /**
+     * Raises the count before it checks the lease, so whoever sees a later loss sees this commit.
+     */
     void begin() {
       begun = true;
       commitsUnderWay.incrementAndGet();

@@ -5,7 +5,6 @@ import dev.locktrial.LockService;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
@@ -24,20 +23,24 @@ import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 
-/** One {@link Locked} method, checked: which lock a call takes, and for how long it holds it. */
+/** One {@link Locked} method: which lock a call takes, and for how long it holds it. */
 final class LockedMethod {
   private static final boolean REACTOR =
       ClassUtils.isPresent("reactor.core.publisher.Flux", LockedMethod.class.getClassLoader());
 
-  /** Holds a lock for a call, until what the method returns is complete. */
-  interface Holder {
+  /** Calls the method under its lock. There is one for each kind of return type. */
+  interface Invoker {
+    /** The outer advice: takes the lock, and holds it until what the method returns is complete. */
     @Nullable Object call(DistributedLock lock, Duration wait, MethodInvocation call)
         throws Exception;
 
-    /** Takes the same call again, inside every other advice, and so inside any transaction. */
-    default @Nullable Object innermost(MethodInvocation call) throws Throwable {
-      if (OuterTransaction.isActive()) {
-        CurrentLease.calls().findFirst().ifPresent(MethodTransaction::follow);
+    /**
+     * Runs inside all other advice. The outer advice runs before {@code @Transactional}, so only
+     * this one can see which transaction the method runs in.
+     */
+    default @Nullable Object innerAdvice(MethodInvocation call) throws Throwable {
+      if (OuterTransaction.isActive() && !CurrentLease.calls().isEmpty()) {
+        MethodTransaction.follow(CurrentLease.calls().getFirst());
       }
       return call.proceed();
     }
@@ -47,8 +50,8 @@ final class LockedMethod {
   private final Locked locked;
   private final KeyExpression key;
   private final Duration wait;
-  private final Optional<Duration> lifetime;
-  private final Holder holder;
+  private final @Nullable Duration lifetime;
+  private final Invoker invoker;
   private final Supplier<LockService> service;
 
   /** Throws {@link IllegalStateException}, naming the method, if it cannot be locked as it asks. */
@@ -69,11 +72,8 @@ final class LockedMethod {
       }
       key = new KeyExpression(locked.key(), method);
       wait = duration(locked.maxWait(), beans);
-      lifetime =
-          Optional.of(locked.lifetime())
-              .filter(text -> !text.isEmpty())
-              .map(text -> duration(text, beans));
-      holder = holderFor(method, beans);
+      lifetime = locked.lifetime().isEmpty() ? null : duration(locked.lifetime(), beans);
+      invoker = invokerFor(method, beans);
     } catch (IllegalArgumentException e) {
       throw unusable(e);
     }
@@ -84,14 +84,19 @@ final class LockedMethod {
         locked.kind() == LockKind.MULTI
             ? service.get().multiLock(key.names(call))
             : lock(key.name(call));
-    return holder.call(lock, wait, call);
+    return invoker.call(lock, wait, call);
   }
 
-  @Nullable Object innermost(MethodInvocation call) throws Throwable {
-    return holder.innermost(call);
+  @Nullable Object innerAdvice(MethodInvocation call) throws Throwable {
+    return invoker.innerAdvice(call);
   }
 
-  /** Finds the service and makes a lock, which does no I/O, so that a mistake shows at start-up. */
+  /** The inner advice follows transactions, and also cancels a publisher whose lease is lost. */
+  boolean needsInnerAdvice() {
+    return OuterTransaction.PRESENT || invoker instanceof PublisherInvoker;
+  }
+
+  /** Makes a mistake show at start-up, by finding the service and making a lock. It does no I/O. */
   void verify() {
     try {
       lock(method.getName());
@@ -108,9 +113,9 @@ final class LockedMethod {
       case READ -> locks.readWriteLock(name).read();
       case WRITE -> locks.readWriteLock(name).write();
       case SEMAPHORE ->
-          lifetime
-              .map(time -> locks.expiringSemaphore(name, locked.permits(), time))
-              .orElseGet(() -> locks.semaphore(name, locked.permits()));
+          lifetime == null
+              ? locks.semaphore(name, locked.permits())
+              : locks.expiringSemaphore(name, locked.permits(), lifetime);
     };
   }
 
@@ -148,7 +153,7 @@ final class LockedMethod {
     return duration;
   }
 
-  private static Holder holderFor(Method method, ConfigurableListableBeanFactory beans) {
+  private static Invoker invokerFor(Method method, ConfigurableListableBeanFactory beans) {
     Class<?> type = method.getReturnType();
     if (KotlinDetector.isSuspendingFunction(method)) {
       throw new IllegalArgumentException(
@@ -159,15 +164,15 @@ final class LockedMethod {
         throw new IllegalArgumentException(
             "return a CompletableFuture, a CompletionStage or a Future");
       }
-      return new FutureHolder(beans.getBean(ServiceShutdown.class));
+      return new FutureInvoker(beans.getBean(ServiceShutdown.class));
     }
     ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(type);
     if (adapter == null && !Flow.Publisher.class.isAssignableFrom(type)) {
-      return new ThreadHolder();
+      return new BlockingInvoker();
     }
     if (adapter == null || !REACTOR) {
       throw new IllegalArgumentException("a method that returns a publisher needs reactor-core");
     }
-    return new PublisherHolder(adapter);
+    return new PublisherInvoker(adapter);
   }
 }

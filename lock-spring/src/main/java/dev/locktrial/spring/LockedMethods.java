@@ -65,8 +65,8 @@ final class LockedMethods implements SmartInitializingSingleton, MethodIntercept
     return find(call).call(call);
   }
 
-  @Nullable Object innermost(MethodInvocation call) throws Throwable {
-    return find(call).innermost(call);
+  @Nullable Object innerAdvice(MethodInvocation call) throws Throwable {
+    return find(call).innerAdvice(call);
   }
 
   private LockedMethod find(MethodInvocation call) {

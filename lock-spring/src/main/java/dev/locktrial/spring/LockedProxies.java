@@ -6,25 +6,34 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
-import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.core.Ordered;
 import org.springframework.util.ClassUtils;
 
-/** Sees to it that every bean with a {@link Locked} method leaves here in a proxy that locks. */
+/**
+ * Adds the inner advice to the proxy of each bean that has a {@link Locked} method, and stops the
+ * application if such a bean has no proxy.
+ */
 final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, Ordered {
   private final LockedMethods methods;
   private final ConfigurableListableBeanFactory beans;
-  private final CircularProxies circular;
-  private final Advisor innermost;
+  private final CircularReferenceProxies circular;
+  private final Advisor inner;
 
   LockedProxies(LockedMethods methods, ConfigurableListableBeanFactory beans) {
     this.methods = methods;
     this.beans = beans;
-    this.circular = new CircularProxies(beans);
-    this.innermost =
-        new DefaultPointcutAdvisor(LockedMethods.POINTCUT, (MethodInterceptor) methods::innermost);
+    this.circular = new CircularReferenceProxies(beans);
+    this.inner =
+        new StaticMethodMatcherPointcutAdvisor((MethodInterceptor) methods::innerAdvice) {
+          @Override
+          public boolean matches(Method method, Class<?> type) {
+            return LockedMethods.POINTCUT.getMethodMatcher().matches(method, type)
+                && methods.find(method, ClassUtils.getUserClass(type)).needsInnerAdvice();
+          }
+        };
   }
 
   /** Straight after the post-processor that makes proxies. */
@@ -35,7 +44,7 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
 
   @Override
   public Object getEarlyBeanReference(Object bean, String name) {
-    if (completeProxy(bean)) {
+    if (addInnerAdvice(bean)) {
       circular.add(name, bean);
     }
     return bean;
@@ -46,7 +55,7 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
     Class<?> type = ClassUtils.getUserClass(bean);
     for (Method method : LockedMethods.of(type)) {
       methods.find(method, type);
-      UnproxiedCalls.refuse(
+      UnproxiedMethodCheck.refuse(
           method,
           type,
           beans.containsBeanDefinition(name) ? beans.getMergedBeanDefinition(name) : null);
@@ -57,15 +66,16 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
     Object exposed = circular.proxyOr(bean, name);
-    if (completeProxy(exposed)) {
-      // The product of a FactoryBean is not shown before its initialization.
+    if (addInnerAdvice(exposed)) {
+      // Spring skips postProcessBeforeInitialization for what a FactoryBean makes, so check it
+      // here.
       Class<?> type = targetClass(exposed);
       LockedMethods.of(type).forEach(method -> methods.find(method, type));
-    } else if (!passesCallsOn(exposed)) {
+    } else if (!forwardsToAnotherBean(exposed)) {
       List<Method> locked = LockedMethods.of(targetClass(exposed));
       if (!locked.isEmpty()) {
         throw LockedMethod.unusable(
-            locked.get(0),
+            locked.getFirst(),
             "Spring makes no proxy for the bean '"
                 + name
                 + "'. Move the method to an ordinary bean");
@@ -78,23 +88,23 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
     return ClassUtils.getUserClass(AopProxyUtils.ultimateTargetClass(bean));
   }
 
-  /** A scoped or lazy proxy passes each call to another bean, which is checked in its turn. */
-  private static boolean passesCallsOn(Object bean) {
+  /** True for a scoped or lazy proxy. The bean behind it is checked when that is made. */
+  private static boolean forwardsToAnotherBean(Object bean) {
     Object target = AopProxyUtils.getSingletonTarget(bean);
-    return target == null ? bean instanceof Advised : passesCallsOn(target);
+    return target == null ? bean instanceof Advised : forwardsToAnotherBean(target);
   }
 
   /**
-   * Returns whether the bean is in a proxy that locks, and gives that its last advisor. No order
-   * can place that one, because none is later than that of Spring's transaction advice.
+   * Returns false if the bean has no proxy that locks. The inner advice is appended by hand,
+   * because Spring's transaction advice already has the last possible order.
    */
-  private boolean completeProxy(Object bean) {
+  private boolean addInnerAdvice(Object bean) {
     for (Object layer = bean;
         layer instanceof Advised proxy;
         layer = AopProxyUtils.getSingletonTarget(layer)) {
       if (proxy.indexOf(methods) >= 0) {
-        if (proxy.indexOf(innermost) < 0) {
-          proxy.addAdvisor(innermost);
+        if (proxy.indexOf(inner) < 0) {
+          proxy.addAdvisor(inner);
         }
         return true;
       }

@@ -20,7 +20,7 @@ import org.springframework.transaction.ConfigurableTransactionManager;
 
 /** Sets up the services, {@link Locked}, and whichever of meters and health the application has. */
 @AutoConfiguration
-@Import({ServiceRegistrar.class, UnprocessedBeans.class})
+@Import({ServiceRegistrar.class, UnproxiedBeanCheck.class})
 public class LocktrialAutoConfiguration {
   /** The start of the name that a health check locks. */
   static final String PROBE = "locktrial-health-";
@@ -64,8 +64,8 @@ public class LocktrialAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static CommitGuard locktrialCommitGuard() {
-      return new CommitGuard();
+    static CommitListener locktrialCommitListener() {
+      return new CommitListener();
     }
   }
 

@@ -6,13 +6,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.StringUtils;
 
 /**
  * The settings of a lock service. Those that are set override the URL's options.
  *
  * @param url Lock URL, which chooses the backend.
- * @param backend Backend to run on the application's own Redis or DataSource settings, in place of
- *     a URL.
+ * @param backend Name of a backend, such as redis or postgres, to run on the application's own
+ *     Redis or DataSource settings, in place of a URL.
  * @param lease How long a lock outlives a holder that has stopped renewing it. 10 seconds by
  *     default.
  * @param sitOut For how long a store that may have forgotten grants gives none. 10 seconds by
@@ -32,7 +33,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties(LocktrialProperties.PREFIX)
 public record LocktrialProperties(
     @Nullable String url,
-    @Nullable OwnStore backend,
+    @Nullable String backend,
     @Nullable Duration lease,
     @Nullable Duration sitOut,
     @Nullable Duration keepLatches,
@@ -48,12 +49,9 @@ public record LocktrialProperties(
     @DefaultValue Map<String, LocktrialProperties> services) {
   static final String PREFIX = "locktrial";
 
-  /** The backends that can run on a store that the application already has. */
-  public enum OwnStore {
-    REDIS,
-    REDISSON,
-    POSTGRES,
-    POSTGRES_ADVISORY
+  /** An empty backend counts as not set, so that a profile can turn it off. */
+  public LocktrialProperties {
+    backend = StringUtils.hasText(backend) ? backend : null;
   }
 
   /** Every option that is set, by its name in a URL. */

@@ -4,17 +4,13 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Tells a call how the blocking transaction that its method runs in has ended. */
-final class MethodTransaction implements TransactionSynchronization {
-  private final LockedCall.Commit commit;
-
-  private MethodTransaction(LockedCall call) {
-    this.commit = call.new Commit();
-  }
+record MethodTransaction(LockedCall.Commit commit) implements TransactionSynchronization {
 
   /** Follows the transaction that is active on this thread. */
   static void follow(LockedCall call) {
     call.enterTransaction();
-    TransactionSynchronizationManager.registerSynchronization(new MethodTransaction(call));
+    TransactionSynchronizationManager.registerSynchronization(
+        new MethodTransaction(call.new Commit()));
   }
 
   @Override

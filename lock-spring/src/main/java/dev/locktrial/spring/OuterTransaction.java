@@ -5,7 +5,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
-/** Ties a lease to the transaction that its caller is in. It loads without spring-tx. */
+/** Holds a lease until the caller's blocking transaction ends. It loads without spring-tx. */
 final class OuterTransaction {
   static final boolean PRESENT =
       ClassUtils.isPresent(
@@ -20,23 +20,27 @@ final class OuterTransaction {
         && TransactionSynchronizationManager.isActualTransactionActive();
   }
 
-  /** Has the transaction commit only under the lease, and release it when complete. */
+  /** Lets the transaction commit only while the lease is valid, and releases it afterwards. */
   static void keep(LockedCall call, Runnable release) {
-    new Tie(call, release).register();
+    new Release(call, release).register();
   }
 
-  /** Also covers a loss, or a locked call, in a callback that ran after a tie's own. */
+  /**
+   * Checks again just before the commit. Another callback may have run after ours, and lost a lease
+   * or made one more locked call.
+   */
   static void requireAllValid() {
     if (isActive()) {
       for (Object each : TransactionSynchronizationManager.getSynchronizations()) {
-        if (each instanceof Tie tie) {
-          tie.call.requireValidUnlessCommitted();
+        if (each instanceof Release release) {
+          release.call.requireValidUnlessCommitted();
         }
       }
     }
   }
 
-  private record Tie(LockedCall call, Runnable release) implements TransactionSynchronization {
+  private record Release(LockedCall call, Runnable release) implements TransactionSynchronization {
+    /** Not in the outer class, whose verification would then need spring-tx. */
     void register() {
       TransactionSynchronizationManager.registerSynchronization(this);
     }

@@ -9,9 +9,9 @@ import org.springframework.transaction.reactive.TransactionSynchronizationManage
 import reactor.core.publisher.Mono;
 
 /**
- * Ties a lease to a reactive transaction, which then commits only under the lease and keeps it
- * until complete. It is no record, because Spring would keep one of two equal ties, and the other
- * would never release.
+ * Lets a reactive transaction commit only while a lease is valid, and holds the lease until the
+ * transaction ends. It must not be a record: Spring keeps only one of two equal synchronizations,
+ * so the other would never release.
  */
 final class ReactiveTransaction implements TransactionSynchronization {
   private final SharedLease held;
@@ -24,23 +24,23 @@ final class ReactiveTransaction implements TransactionSynchronization {
     this.commit = commit;
   }
 
-  /** Ties the lease to the transaction of the call's subscriber, if that has one. */
-  static Mono<Void> tieOuter(SharedLease held) {
-    return current().doOnNext(current -> tie(current, held, null)).then();
+  /** Registers the lease with the transaction of the call's subscriber, if that has one. */
+  static Mono<Void> registerWithOuter(SharedLease held) {
+    return current().doOnNext(current -> register(current, held, null)).then();
   }
 
   /**
-   * Ties the lease to the transaction that the method runs in, if there is one. For the locked
-   * calls around this one, that is a transaction of their body.
+   * Registers the lease with the transaction that the method runs in, if there is one. To the
+   * locked calls around this one, that is a transaction in their body.
    */
-  static Mono<Void> tieMethod(SharedLease held, List<SharedLease> around) {
+  static Mono<Void> registerWithMethod(SharedLease held, List<SharedLease> around) {
     return current()
         .doOnNext(current -> {
           held.call.enterTransaction();
-          tie(current, held, held.call.new Commit());
+          register(current, held, held.call.new Commit());
           for (SharedLease outer : around) {
             if (outer.call.countsBodyTransaction(current.isCurrentTransactionReadOnly())) {
-              tie(current, outer, outer.call.new Commit());
+              register(current, outer, outer.call.new Commit());
             }
           }
         })
@@ -58,7 +58,7 @@ final class ReactiveTransaction implements TransactionSynchronization {
     if (commit != null) {
       commit.end(status == STATUS_ROLLED_BACK);
     }
-    return PublisherHolder.release(held)
+    return PublisherInvoker.release(held)
         .doOnError(
             LeaseLostException.class,
             loss -> {
@@ -76,8 +76,8 @@ final class ReactiveTransaction implements TransactionSynchronization {
             current -> current.isSynchronizationActive() && current.isActualTransactionActive());
   }
 
-  /** A lease that has been closed belongs to a call that is over, and so needs no tie. */
-  private static void tie(
+  /** Skips a lease that is closed already, because its call is over. */
+  private static void register(
       TransactionSynchronizationManager current,
       SharedLease held,
       LockedCall.@Nullable Commit commit) {

@@ -37,9 +37,7 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
     this.beans = (ListableBeanFactory) beans;
   }
 
-  /**
-   * The name under {@code locktrial.services} of a bean that this class declared; else the bean's.
-   */
+  /** The service's name in the properties, or the bean's name if no property declared it. */
   static String serviceName(String bean) {
     return bean.equals("lockService") ? PRIMARY : bean.replaceFirst("(?<=.)" + SUFFIX + "$", "");
   }
@@ -66,7 +64,7 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
         });
   }
 
-  @SuppressWarnings("UnusedException") // Its analyzer prints values, and one may be a password.
+  @SuppressWarnings("UnusedException") // Boot would print the cause's values, such as passwords.
   private LocktrialProperties bind() {
     try {
       return settings.bindOrCreate(
@@ -113,12 +111,12 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
 
   private LockService.Builder builder(String path, LocktrialProperties service) {
     String url = service.url();
-    LocktrialProperties.OwnStore backend = service.backend();
+    String backend = service.backend();
     if (url != null && backend == null) {
       return LockService.builder(url);
     }
     if (url == null && backend != null) {
-      return new OwnStores(settings).builder(backend);
+      return new StoreSettings(settings).builder(backend);
     }
     throw new IllegalArgumentException("Set one of " + path + ".url and " + path + ".backend");
   }

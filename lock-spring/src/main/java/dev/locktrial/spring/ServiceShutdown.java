@@ -55,8 +55,9 @@ final class ServiceShutdown
 
   @Override
   public void destroy() {
-    // A service does not wait for the calling thread's own leases, which may be those of the
-    // futures.
+    // closeWhenIdle() does not wait for leases that the calling thread took, and this thread may
+    // have
+    // taken those of the running futures. In that case another thread must call it.
     Executor caller = runningFutures.get() == 0 ? Runnable::run : SharedLease.RELEASES;
     services.forEach(service -> caller.execute(service::closeWhenIdle));
   }

@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * A lease that a call's work and its transactions all need. The last to end closes it. Thread-safe.
+ * A lease that a call's work and its transactions all use. The last user closes it. Thread-safe.
  */
 final class SharedLease {
   /** A release waits for the store, which an event loop must not do. */
@@ -39,10 +39,10 @@ final class SharedLease {
   }
 
   /**
-   * Ends one use with no wait. It can be the last only after a cancellation, when a loss concerns
-   * nobody.
+   * Ends one use without blocking. It is the last use only after a cancellation, when nobody is
+   * left to be told of a loss.
    */
-  void releaseAside() {
+  void releaseAsync() {
     if (users.decrementAndGet() == 0) {
       CompletableFuture.runAsync(call.lease::close, RELEASES);
     }

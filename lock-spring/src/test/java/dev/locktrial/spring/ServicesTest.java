@@ -127,6 +127,19 @@ class ServicesTest {
   }
 
   @Test
+  void orFromItsDataSourceSettings() {
+    try (Cluster postgres = Clusters.postgres()) {
+      for (String backend : List.of("postgres", "postgres-advisory")) {
+        BARE.withPropertyValues(
+                "locktrial.backend=" + backend, "spring.datasource.url=" + postgres.url())
+            .run(context ->
+                assertThat(context.getBean(LockService.class).guarantees().backend())
+                    .isEqualTo(backend));
+      }
+    }
+  }
+
+  @Test
   void aMistakeInTheSettingsIsNamedAndItsValueIsNot() {
     Map.of(
             List.of("locktrial.url=memory:", "locktrial.pasword=" + PASSWORD),

@@ -22,6 +22,11 @@ import java.util.Set;
  */
 public final class RedissonBackend implements Backend {
   @Override
+  public String name() {
+    return "redisson";
+  }
+
+  @Override
   public List<String> schemes() {
     return RedisBackend.SCHEMES.stream().map(scheme -> "redisson:" + scheme).toList();
   }

@@ -20,6 +20,11 @@ public final class AdvisoryBackend implements Backend {
   private static final String CLAIMS = Resources.text(AdvisoryBackend.class, "claims.sql");
 
   @Override
+  public String name() {
+    return "postgres-advisory";
+  }
+
+  @Override
   public List<String> schemes() {
     return List.of("advisory:jdbc:postgresql");
   }

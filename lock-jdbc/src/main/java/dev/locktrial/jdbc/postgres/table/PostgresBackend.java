@@ -25,6 +25,11 @@ public final class PostgresBackend implements Backend {
   private static final String CLAIMS = Resources.text(PostgresBackend.class, "claims.sql");
 
   @Override
+  public String name() {
+    return "postgres";
+  }
+
+  @Override
   public List<String> schemes() {
     return List.of("jdbc:postgresql");
   }

@@ -9,12 +9,12 @@ import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 
 /**
- * Looks at the leases under a transaction at the last moment before it commits, and tells the calls
- * around it when it has.
+ * Fails a blocking transaction if one of the thread's leases is lost just before the commit. After
+ * the commit, it tells the {@link Locked} calls around the transaction.
  */
-final class CommitGuard
+final class CommitListener
     implements BeanPostProcessor, PriorityOrdered, TransactionExecutionListener {
-  /** Early, to see a transaction manager that another post-processor needs. */
+  /** Being {@link PriorityOrdered}, it also sees a manager that another post-processor needs. */
   @Override
   public int getOrder() {
     return LOWEST_PRECEDENCE;
@@ -22,7 +22,7 @@ final class CommitGuard
 
   @Override
   public Object postProcessBeforeInitialization(Object bean, String name) {
-    // A reactive transaction ends on any thread, and the leases of that one are not its own.
+    // Reactive managers are left out: they commit on any thread, whose leases are unrelated.
     if (bean instanceof ConfigurableTransactionManager manager
         && bean instanceof PlatformTransactionManager) {
       manager.addListener(this);
@@ -40,7 +40,7 @@ final class CommitGuard
   @Override
   public void afterCommit(TransactionExecution transaction, @Nullable Throwable failure) {
     if (transaction.isNewTransaction()) {
-      CurrentLease.calls()
+      CurrentLease.calls().stream()
           .filter(call -> call.countsBodyTransaction(transaction.isReadOnly()))
           .forEach(LockedCall::markCommitted);
     }

@@ -18,14 +18,14 @@ import org.springframework.util.ClassUtils;
  * Refuses a {@link Locked} method on a bean that {@link LockedProxies} never sees: one that is made
  * before it, or one that is registered ready-made.
  */
-final class UnprocessedBeans implements ImportBeanDefinitionRegistrar, BeanPostProcessor {
+final class UnproxiedBeanCheck implements ImportBeanDefinitionRegistrar, BeanPostProcessor {
   private final DefaultListableBeanFactory beans;
 
-  UnprocessedBeans(BeanFactory beans) {
+  UnproxiedBeanCheck(BeanFactory beans) {
     this.beans = (DefaultListableBeanFactory) beans;
   }
 
-  /** It adds itself now, because as a bean it too would come after the beans that it looks for. */
+  /** Adds itself directly. As a bean, it would be made after the early beans that it looks for. */
   @Override
   public void registerBeanDefinitions(AnnotationMetadata source, BeanDefinitionRegistry registry) {
     beans.addBeanPostProcessor(this);
@@ -47,9 +47,7 @@ final class UnprocessedBeans implements ImportBeanDefinitionRegistrar, BeanPostP
     return bean;
   }
 
-  /**
-   * A test's mock is ready-made too, but it stands in for a definition and runs none of its code.
-   */
+  /** Skips singletons that have a definition. Those are test mocks, which run no locked code. */
   private void refuseReadyMade() {
     for (String name : beans.getSingletonNames()) {
       Object bean = beans.getSingleton(name);
@@ -72,7 +70,7 @@ final class UnprocessedBeans implements ImportBeanDefinitionRegistrar, BeanPostP
       return;
     }
     if (!locked.isEmpty()) {
-      throw LockedMethod.unusable(locked.get(0), reason);
+      throw LockedMethod.unusable(locked.getFirst(), reason);
     }
   }
 }

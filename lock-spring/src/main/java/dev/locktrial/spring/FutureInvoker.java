@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * Holds the lock until the method's future and any outer transaction are complete. The wait is on
  * the calling thread, so that the method runs with its transaction and security context.
  */
-final class FutureHolder implements LockedMethod.Holder {
+final class FutureInvoker implements LockedMethod.Invoker {
   private final ServiceShutdown shutdown;
 
-  FutureHolder(ServiceShutdown shutdown) {
+  FutureInvoker(ServiceShutdown shutdown) {
     this.shutdown = shutdown;
   }
 
@@ -41,19 +41,19 @@ final class FutureHolder implements LockedMethod.Holder {
     }
     CompletionStage<?> work;
     try {
-      work = stage(CurrentLease.during(held.call, invocation));
+      work = stage(CurrentLease.proceed(held.call, invocation));
     } catch (LeaseLostException e) {
-      afterRelease(held, e);
+      release(held, e);
       throw held.call.failureFor(e);
     } catch (Exception | Error e) {
-      afterRelease(held, e);
+      release(held, e);
       throw e;
     }
-    // Not a stage of the work: cancelling one of those would skip the release.
+    // The caller gets a separate future. If it cancelled a dependent stage, no release would run.
     CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
     work.whenCompleteAsync(
         (value, failure) -> {
-          Throwable problem = afterRelease(held, asHeard(held.call, failure));
+          Throwable problem = release(held, forCaller(held.call, failure));
           if (problem == null) {
             result.complete(value);
           } else {
@@ -64,17 +64,17 @@ final class FutureHolder implements LockedMethod.Holder {
     return result;
   }
 
-  private static @Nullable Throwable asHeard(LockedCall call, @Nullable Throwable failure) {
+  private static @Nullable Throwable forCaller(LockedCall call, @Nullable Throwable failure) {
     Throwable cause = failure instanceof CompletionException wrapper ? wrapper.getCause() : failure;
     return cause instanceof LeaseLostException loss ? call.failureFor(loss) : failure;
   }
 
-  /** Gives the work's failure or, if it had none, that of the release. */
-  private @Nullable Throwable afterRelease(SharedLease held, @Nullable Throwable failure) {
+  /** Releases, and returns the work's failure or else that of the release. */
+  private @Nullable Throwable release(SharedLease held, @Nullable Throwable failure) {
     try {
       held.release();
     } catch (RuntimeException e) {
-      if (e instanceof LeaseLostException loss && !held.call.reports(loss)) {
+      if (e instanceof LeaseLostException loss && !held.call.shouldThrow(loss)) {
         return failure;
       }
       if (failure == null) {

@@ -14,49 +14,50 @@ import org.jspecify.annotations.Nullable;
  * Holds the lock on the calling thread, reentrantly, until the method and any outer transaction
  * end.
  */
-final class ThreadHolder implements LockedMethod.Holder {
-  /** How the method ended. It is kept here because the release may throw afterwards. */
-  private record Ending(LockedCall call, @Nullable Object result, @Nullable Exception failure) {}
+final class BlockingInvoker implements LockedMethod.Invoker {
+  /** What the method returned or threw. It is saved because the release may throw afterwards. */
+  private record Result(LockedCall call, @Nullable Object value, @Nullable Exception failure) {}
 
   @Override
   public @Nullable Object call(DistributedLock lock, Duration wait, MethodInvocation invocation)
       throws Exception {
-    List<Ending> ended = new ArrayList<>(1);
+    List<Result> ended = new ArrayList<>(1);
     try {
       lock.withLock(wait, lease -> ended.add(run(lock, new LockedCall(lease), invocation)));
     } catch (LeaseLostException loss) {
       if (ended.isEmpty()) {
         throw loss;
       }
-      if (ended.get(0).call.reports(loss)) {
-        Exception failure = ended.get(0).failure;
+      if (ended.getFirst().call.shouldThrow(loss)) {
+        Exception failure = ended.getFirst().failure;
         if (failure == null) {
           throw loss;
         }
         failure.addSuppressed(loss);
       }
     }
-    Ending ending = ended.get(0);
-    if (ending.failure != null) {
-      throw ending.failure;
+    Result result = ended.getFirst();
+    if (result.failure != null) {
+      throw result.failure;
     }
-    return ending.result;
+    return result.value;
   }
 
-  private static Ending run(DistributedLock lock, LockedCall call, MethodInvocation invocation) {
+  private static Result run(DistributedLock lock, LockedCall call, MethodInvocation invocation) {
     if (OuterTransaction.isActive()) {
       OuterTransaction.keep(call, enterAgain(lock.asLock(), call.lease));
     }
     try {
-      return new Ending(call, CurrentLease.during(call, invocation), null);
+      return new Result(call, CurrentLease.proceed(call, invocation), null);
     } catch (LeaseLostException loss) {
-      return new Ending(call, null, call.failureFor(loss));
+      return new Result(call, null, call.failureFor(loss));
     } catch (Exception e) {
-      return new Ending(call, null, e);
+      return new Result(call, null, e);
     }
   }
 
-  @SuppressWarnings("LockNotBeforeTry") // The transaction releases it through the result.
+  /** Takes the reentrant lock once more for an outer transaction, and returns its release. */
+  @SuppressWarnings("LockNotBeforeTry") // The transaction runs the returned release.
   private static Runnable enterAgain(Lock lock, Lease lease) {
     lock.lock();
     Thread owner = Thread.currentThread();

@@ -12,9 +12,9 @@ import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.AbstractBeanDefinition;
 import org.springframework.util.ClassUtils;
 
-/** Knows the methods whose calls would not pass the bean's proxy, and so would take no lock. */
-final class UnproxiedCalls {
-  private UnproxiedCalls() {}
+/** Refuses a {@link Locked} method whose calls would bypass the proxy, and so take no lock. */
+final class UnproxiedMethodCheck {
+  private UnproxiedMethodCheck() {}
 
   /** Throws {@link IllegalStateException} if this method of the bean is one of them. */
   static void refuse(Method method, Class<?> type, @Nullable BeanDefinition definition) {

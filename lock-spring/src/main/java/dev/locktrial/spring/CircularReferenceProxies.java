@@ -8,14 +8,14 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AbstractBeanFactory;
 
 /**
- * Shows post-processors the proxy of a bean that is part of a circular reference.
+ * Makes {@code @Scheduled} methods and listeners lock on a bean in a circular reference.
  *
- * <p>Spring makes such a proxy early, and then shows the bare bean to the post-processors. The one
- * for {@code @Scheduled}, and those for message listeners, keep what they are shown and would call
- * it with no lock. So the proxy takes the bean's place among them. Spring expects the bare bean to
- * come out at the end, and this post-processor, which is the last, puts it back.
+ * <p>Spring makes the proxy of such a bean early, but then passes the bare bean to the
+ * post-processors. Those for schedules and listeners keep what they are given, and would call it
+ * with no lock. So {@link LockedProxies} swaps the proxy in. Spring expects the bare bean back at
+ * the end, so this post-processor runs last and undoes the swap.
  */
-final class CircularProxies implements BeanPostProcessor {
+final class CircularReferenceProxies implements BeanPostProcessor {
   private final AbstractBeanFactory beans;
 
   /** By the bean's name, from when the proxy is made until it takes the bean's place. */
@@ -25,15 +25,15 @@ final class CircularProxies implements BeanPostProcessor {
 
   private record Swap(Object bare, Object proxy) {}
 
-  CircularProxies(ConfigurableListableBeanFactory beans) {
+  CircularReferenceProxies(ConfigurableListableBeanFactory beans) {
     this.beans = (AbstractBeanFactory) beans;
   }
 
   void add(String name, Object proxy) {
     proxies.put(name, proxy);
     List<BeanPostProcessor> all = beans.getBeanPostProcessors();
-    if (!equals(all.get(all.size() - 1))) {
-      // No order is later than that of the scheduler's post-processor. Adding moves it to the end.
+    if (!equals(all.getLast())) {
+      // The scheduler's post-processor has the last possible order. Adding this one puts it later.
       beans.addBeanPostProcessor(this);
     }
   }

@@ -20,7 +20,7 @@ import reactor.util.context.Context;
  * lost lease cancels the publisher. After a cancellation, the release still waits for the method to
  * return and for its transactions to complete.
  */
-final class PublisherHolder implements LockedMethod.Holder {
+final class PublisherInvoker implements LockedMethod.Invoker {
   /** In Reactor's context: the lease of the innermost locked call, and of those around it. */
   private record Leases(SharedLease own, List<SharedLease> around) {
     static Context add(Context context, SharedLease held) {
@@ -34,7 +34,7 @@ final class PublisherHolder implements LockedMethod.Holder {
 
   private final ReactiveAdapter adapter;
 
-  PublisherHolder(ReactiveAdapter adapter) {
+  PublisherInvoker(ReactiveAdapter adapter) {
     this.adapter = adapter;
   }
 
@@ -49,9 +49,10 @@ final class PublisherHolder implements LockedMethod.Holder {
                 held ->
                     release(held)
                         .onErrorComplete(failure ->
-                            failure instanceof LeaseLostException loss && !held.call.reports(loss)),
+                            failure instanceof LeaseLostException loss
+                                && !held.call.shouldThrow(loss)),
                 (held, failure) -> releaseQuietly(held),
-                PublisherHolder::releaseQuietly)
+                PublisherInvoker::releaseQuietly)
             // Reactor wraps what a clean-up throws.
             .onErrorMap(failure ->
                 failure.getCause() instanceof LeaseLostException lost
@@ -61,20 +62,21 @@ final class PublisherHolder implements LockedMethod.Holder {
   }
 
   /**
-   * Runs inside the method's own transaction, which did not exist yet when the lock was taken. A
-   * loss is watched for only here, so that it rolls the transaction back and never cuts a commit
-   * short.
+   * Runs inside the method's own transaction, which did not exist yet when the lock was taken. Only
+   * here does a lost lease cancel the work. A loss thus rolls the transaction back, and never
+   * interrupts a commit.
    */
   @Override
-  public Object innermost(MethodInvocation invocation) {
+  public Object innerAdvice(MethodInvocation invocation) {
     return asReturned(
         Flux.deferContextual(context -> {
           Leases leases = context.get(Leases.class);
-          Mono<Void> tie =
+          Mono<Void> registered =
               OuterTransaction.PRESENT
-                  ? ReactiveTransaction.tieMethod(leases.own, leases.around)
+                  ? ReactiveTransaction.registerWithMethod(leases.own, leases.around)
                   : Mono.empty();
-          return tie.thenMany(untilLost(leases.own.call.lease, proceed(leases.own, invocation)));
+          return registered.thenMany(
+              untilLost(leases.own.call.lease, proceed(leases.own, invocation)));
         }));
   }
 
@@ -87,8 +89,10 @@ final class PublisherHolder implements LockedMethod.Holder {
   }
 
   private Flux<Object> work(SharedLease held, MethodInvocation invocation) {
-    Mono<Void> tie = OuterTransaction.PRESENT ? ReactiveTransaction.tieOuter(held) : Mono.empty();
-    return tie.thenMany(proceed(held, invocation))
+    Mono<Void> registered =
+        OuterTransaction.PRESENT ? ReactiveTransaction.registerWithOuter(held) : Mono.empty();
+    return registered
+        .thenMany(proceed(held, invocation))
         .onErrorMap(LeaseLostException.class, held.call::failureFor)
         .contextWrite(context -> Leases.add(context, held));
   }
@@ -100,18 +104,17 @@ final class PublisherHolder implements LockedMethod.Holder {
                 throw CurrentLease.lost(held.call.lease);
               }
               try {
-                // An invocation proceeds only once, and a publisher can be subscribed to many
-                // times.
-                return CurrentLease.during(
+                // An invocation can proceed only once, so each subscription needs a clone.
+                return CurrentLease.proceed(
                     held.call, ((ProxyMethodInvocation) invocation).invocableClone());
               } finally {
-                held.releaseAside();
+                held.releaseAsync();
               }
             })
         .flatMapMany(returned -> adapter.<Object>toPublisher(returned));
   }
 
-  /** Merged, because an error in one of the two then cancels the other. */
+  /** Fails the work when the lease is lost. In a merge, an error on one side cancels the other. */
   private static Flux<Object> untilLost(Lease lease, Flux<Object> work) {
     Mono<Object> loss =
         Mono.create(sink -> lease.onLost(() -> sink.error(CurrentLease.lost(lease))));
