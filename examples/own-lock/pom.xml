@@ -12,7 +12,7 @@
 
   <groupId>com.acme</groupId>
   <artifactId>own-lock</artifactId>
-  <description>A lock of your own on trial, and a backend of your own under the contract suite.</description>
+  <description>A lock and a store of your own on trial, and a backend of your own under the contract suite.</description>
 
   <properties>
     <module.name>com.acme</module.name>
@@ -20,14 +20,14 @@
   </properties>
 
   <dependencies>
-    <!-- For MyLock. The locktrial command has it, and Jedis, at run time. -->
+    <!-- For MyLock, LeaseServerPlugin and the tests. The locktrial command has it at run time, with Jedis and lock-testkit. -->
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>compare-tests</artifactId>
       <version>0.1.0-SNAPSHOT</version>
       <scope>provided</scope>
     </dependency>
-    <!-- For FolderBackend and its test. -->
+    <!-- For FolderBackend. -->
     <dependency>
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-api</artifactId>
@@ -37,7 +37,7 @@
       <groupId>dev.locktrial</groupId>
       <artifactId>lock-testkit</artifactId>
       <version>0.1.0-SNAPSHOT</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

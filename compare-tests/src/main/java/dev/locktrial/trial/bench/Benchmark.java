@@ -15,7 +15,6 @@ import dev.locktrial.url.LockUrl;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ public final class Benchmark implements AutoCloseable {
   /**
    * What to time.
    *
-   * @param urls the user's own servers; if there are none, the run starts one of each kind
+   * @param urls the user's own servers; if there are none, the run starts servers for each store
    * @param duration how long each repeat is timed; the warm-up lasts twice that
    * @param roundTrip network delay to add
    */
@@ -106,13 +105,12 @@ public final class Benchmark implements AutoCloseable {
       measurement.warmUp(plan.duration.multipliedBy(2));
       measurement.countRoundTrips();
     }
-    List<Measurement> order = new ArrayList<>(measurements);
+
     for (int repeat = 1; repeat <= plan.repeats; repeat++) {
       progress.accept("%s: repeat %d of %d".formatted(workload.name(), repeat, plan.repeats));
-      for (Measurement measurement : order) {
+      for (Measurement measurement : repeat % 2 == 1 ? measurements : measurements.reversed()) {
         measurement.time(plan.duration);
       }
-      Collections.reverse(order);
     }
   }
 

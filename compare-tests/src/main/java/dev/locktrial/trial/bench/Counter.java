@@ -8,14 +8,17 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 
-/** The work under the lock: a read and then a write, which loses updates if the lock is wrong. */
+/**
+ * The work under the lock: a read and then a write, which loses updates if the lock admits two
+ * holders.
+ */
 interface Counter extends AutoCloseable {
   /** Returns one thread's way to add one, given the number of the name that it holds. */
   IntConsumer newAdder();
 
   /** Returns one thread's way to read, as a holder that shares its lock does. */
   default IntConsumer newReader() {
-    return name -> {};
+    return _ -> {};
   }
 
   long total();

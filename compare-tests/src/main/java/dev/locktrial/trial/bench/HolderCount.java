@@ -5,23 +5,27 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 
-/** Counts who is under each name, which catches a shared lock that admits too many. */
+/**
+ * Counts the holders of each name, to catch a semaphore or read-write lock that admits too many.
+ */
 final class HolderCount {
   private static final int READERS = 1 << 16;
 
   private final AtomicIntegerArray inside;
-  private final int room;
+  private final int capacity;
   private final LongAdder excess = new LongAdder();
 
   HolderCount(TrialKind kind, int names) {
     inside = new AtomicIntegerArray(names);
-    room = kind == TrialKind.SEMAPHORE ? TrialKind.PERMITS : READERS;
+    capacity = kind == TrialKind.SEMAPHORE ? TrialKind.PERMITS : READERS;
   }
 
-  /** Runs the work of a holder, which takes up all the room unless it shares. */
+  /**
+   * Runs a holder's work. A holder that shares counts as one, and any other as the whole capacity.
+   */
   void count(int name, boolean shares, IntConsumer work) {
-    int weight = shares ? 1 : room;
-    if (inside.addAndGet(name, weight) > room) {
+    int weight = shares ? 1 : capacity;
+    if (inside.addAndGet(name, weight) > capacity) {
       excess.increment();
     }
     work.accept(name);

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One contender on one workload: its heats, and what they add up to. */
+/** One contender on one workload: its timed runs, and the score that they give. */
 final class Measurement {
   /** Lets new connections and threads settle before the clock starts. */
   private static final Duration LEAD_IN = Duration.ofMillis(300);
@@ -41,14 +41,14 @@ final class Measurement {
   }
 
   void warmUp(Duration time) throws InterruptedException {
-    withClients(proxied.timedTarget(), clients -> heat(clients, Duration.ZERO, time));
+    withClients(proxied.timedTarget(), clients -> run(clients, Duration.ZERO, time));
   }
 
   void time(Duration time) throws InterruptedException {
-    withClients(proxied.timedTarget(), clients -> timed.add(heat(clients, LEAD_IN, time)));
+    withClients(proxied.timedTarget(), clients -> timed.add(run(clients, LEAD_IN, time)));
   }
 
-  /** A heat of its own, because the proxies that count would slow a timed one. */
+  /** Counts in a separate run, because the counting proxies would slow a timed one. */
   void countRoundTrips() throws InterruptedException {
     BenchTarget counted = proxied.countedTarget();
     if (counted != null) {
@@ -65,11 +65,11 @@ final class Measurement {
 
   private double sendsPerCycle(List<Client> clients) throws Exception {
     long before = proxied.sends();
-    long cycles = heat(clients, Duration.ZERO, COUNTING).allCycles();
+    long cycles = run(clients, Duration.ZERO, COUNTING).allCycles();
     return (double) (proxied.sends() - before) / cycles;
   }
 
-  private TimedRun.Sample heat(List<Client> clients, Duration leadIn, Duration time)
+  private TimedRun.Sample run(List<Client> clients, Duration leadIn, Duration time)
       throws Exception {
     try (Counter counter =
         workload.remoteCounter()
@@ -83,7 +83,9 @@ final class Measurement {
     }
   }
 
-  /** Clients are opened for each heat, so that no idle library's threads slow another. */
+  /**
+   * Opens new clients for each run, so that an idle library's threads cannot slow another's run.
+   */
   private void withClients(BenchTarget target, Step step) throws InterruptedException {
     if (problem != null) {
       return;
@@ -94,7 +96,7 @@ final class Measurement {
         Client client = contender.opener().open(target);
         opened.add(client.connections());
         clients.add(client);
-        // Connects a lazy client, and outlasts whatever is left of a sit-out.
+        // One cycle makes a lazy client connect, and waits for the end of any sit-out.
         client.locker().lock(namePrefix() + "-0").close();
       }
       step.run(clients);

@@ -16,7 +16,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
-/** One timed stretch of one workload on open clients. */
+/** Runs one workload on open clients for a given time, and measures it. */
 final class TimedRun {
   /** How long threads may take to finish the cycle that they are in when time is up. */
   private static final Duration DRAIN = Duration.ofMinutes(2);
@@ -24,12 +24,12 @@ final class TimedRun {
   private static final int READ_PERCENT = 90;
 
   /**
-   * What one heat measured.
+   * What one run measured.
    *
-   * @param cyclesByClient those that ended within the timed stretch
-   * @param allCycles those too that fell outside it
-   * @param lostUpdates those too of the holders that a shared lock should have kept out
-   * @param waits in microseconds, of every wait that overlapped the stretch
+   * @param cyclesByClient the cycles that ended within the timed period
+   * @param allCycles every cycle, including those outside the timed period
+   * @param lostUpdates updates that were lost, plus holders that a shared lock should have kept out
+   * @param waits in microseconds, of every wait that overlapped the timed period
    */
   record Sample(
       double cyclesPerSecond,
@@ -64,9 +64,11 @@ final class TimedRun {
     this.names = IntStream.range(0, workload.names()).mapToObj(n -> prefix + "-" + n).toList();
   }
 
-  /** Runs the threads for the lead-in and then for the timed stretch, with no break between. */
+  /**
+   * Runs the threads through the lead-in, which is not measured, and then through the timed period.
+   */
   Sample run(List<Client> clients, Duration leadIn, Duration timed) throws Exception {
-    ExecutorService pool = Executors.newCachedThreadPool(TimedRun::daemon);
+    ExecutorService pool = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
     try {
       List<Future<Tally>> threads = new ArrayList<>();
       for (Client client : clients) {
@@ -90,7 +92,6 @@ final class TimedRun {
     }
   }
 
-  @SuppressWarnings("try")
   private Tally cycle(Client client, IntConsumer adder, IntConsumer reader, SplittableRandom random)
       throws Exception {
     Window times = window.get();
@@ -105,8 +106,7 @@ final class TimedRun {
       boolean shares =
           kind == TrialKind.SEMAPHORE
               || (kind == TrialKind.READ_WRITE && random.nextInt(100) < READ_PERCENT);
-      try (AutoCloseable held =
-          (shares ? client.reader() : client.locker()).lock(names.get(name))) {
+      try (var _ = (shares ? client.reader() : client.locker()).lock(names.get(name))) {
         grantedAt = System.nanoTime();
         if (isShared()) {
           holders.count(name, shares, shares ? reader : adder);
@@ -143,11 +143,5 @@ final class TimedRun {
     double perSecond = tallies.stream().mapToLong(Tally::timed).sum() * 1e9 / timed.toNanos();
     long lost = tallies.stream().mapToLong(Tally::added).sum() - counter.total();
     return new Sample(perSecond, byClient, all, lost + holders.excess(), waits);
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task);
-    thread.setDaemon(true);
-    return thread;
   }
 }

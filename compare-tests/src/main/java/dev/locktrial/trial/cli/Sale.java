@@ -83,7 +83,7 @@ final class Sale implements Callable<Integer> {
       paramLabel = "NAME",
       defaultValue = "none",
       description =
-          "What strikes in mid-sale: none, holder-crash, holder-pause or failover. Default: ${DEFAULT-VALUE}.")
+          "What to break in mid-sale: none, holder-crash, holder-pause or failover. Default: ${DEFAULT-VALUE}.")
   String fault;
 
   @Option(names = "--unfenced", description = "Do not guard the stock with the lock's tokens.")

@@ -13,8 +13,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves each event, and keeps the little that scripts wait on. No verdict comes from here.
- * Thread-safe.
+ * Writes each event to the history, and remembers the few facts that fault scripts wait for.
+ * Verdicts come from the saved history, never from this. Thread-safe.
  */
 final class EventLog {
   private record Key(String worker, Class<? extends Event> kind) {}
@@ -34,21 +34,24 @@ final class EventLog {
   synchronized void record(Event event) {
     latest.put(new Key(event.worker(), event.getClass()), event);
     lastEventTimes.merge(event.worker(), event.t(), Math::max);
-    if (event instanceof Event.Wrote wrote && wrote.plain().outcome() == Outcome.SOLD) {
-      noteSale(wrote.worker());
-    } else if (event instanceof Event.Acquired acquired && acquired.permits() != null) {
-      // A semaphore's holders sell nothing, so each of their turns stands for a sale.
-      noteSale(acquired.worker());
-    } else if (event instanceof Event.Aborted aborted && abortedBecause == null) {
-      abortedBecause = aborted.reason();
-    } else if (event instanceof Event.NotApplicable skipped && abortedBecause == null) {
-      abortedBecause = skipped.reason();
+    switch (event) {
+      case Event.Wrote wrote when wrote.plain().outcome() == Outcome.SOLD ->
+          noteSale(wrote.worker());
+      // A semaphore's holders sell nothing, so each of their grants counts as a sale.
+      case Event.Acquired acquired when acquired.permits() != null -> noteSale(acquired.worker());
+      case Event.Aborted aborted when abortedBecause == null -> abortedBecause = aborted.reason();
+      case Event.NotApplicable skipped when abortedBecause == null ->
+          abortedBecause = skipped.reason();
+      default -> {}
     }
     notifyAll();
     history.write(event);
   }
 
-  /** Dated by its grant, so that a parked holder's late write does not pass for a new turn. */
+  /**
+   * A sale is dated by its grant and not by its write. Otherwise a parked holder's late write would
+   * look like a sale under a new grant.
+   */
   private void noteSale(String worker) {
     latest(worker, Event.Acquired.class)
         .ifPresent(grant -> lastSales.merge(worker, grant.t(), Math::max));

@@ -16,13 +16,15 @@ public final class LockServers implements AutoCloseable {
   private @Nullable Cluster replacement;
   private long replacementStarted;
 
-  /** Starts the first servers. The starter gives nothing for a lock that has none. */
+  /**
+   * Starts the first servers. For a lock that has no servers, the starter returns an empty value.
+   */
   public LockServers(Supplier<Optional<Cluster>> starter) {
     this.starter = starter;
     current = starter.get();
   }
 
-  /** Those that the workers' routes lead to now. */
+  /** The servers that the workers' routes lead to now. */
   public Optional<Cluster> current() {
     return current;
   }

@@ -4,7 +4,10 @@ import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.worker.Instruction;
 import java.time.Duration;
 
-/** A holder that has read the stock and had its last look at the lock, and waits to write. */
+/**
+ * A holder that has read the stock, has checked its lock for the last time, and waits for
+ * permission to write.
+ */
 public final class ParkedHolder {
   private final Worker worker;
   private final Event.Parked parked;

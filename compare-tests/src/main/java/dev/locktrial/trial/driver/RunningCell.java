@@ -19,14 +19,18 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * The workers of one cell, selling under the subject's lock. One thread directs it. A step that
- * cannot be carried out throws {@link IllegalStateException} with the reason.
+ * The workers of one cell, which sell under the subject's lock, and the steps that direct them.
+ * Only one thread may call it. A step that cannot be carried out throws {@link
+ * IllegalStateException} with the reason.
  */
 public final class RunningCell implements AutoCloseable {
-  /** Three times what the checkers ask for as proof of contention. */
+  /** How often the lock must change workers. It is three times what the checkers require. */
   private static final int HANDOVERS = 30;
 
-  /** For steps that must succeed. It is long, so that a busy machine changes no verdict. */
+  /**
+   * The time limit of steps that must succeed. It is long, so that a busy machine changes no
+   * verdict.
+   */
   private static final Duration LIMIT = Duration.ofSeconds(60);
 
   private static final Duration LIMIT_TO_LEAVE = Duration.ofSeconds(20);
@@ -59,7 +63,7 @@ public final class RunningCell implements AutoCloseable {
     events = new EventLog(history);
   }
 
-  /** Returns once every worker has sold, and so once a new store has sat out. */
+  /** Starts the workers, and returns once each has sold. A new store's sit-out is over by then. */
   public void open() throws InterruptedException {
     for (int i = 0; i < setting.workers(); i++) {
       workers.add(startWorker());
@@ -90,7 +94,7 @@ public final class RunningCell implements AutoCloseable {
     return setting.term();
   }
 
-  /** The workers, each in a fixed place that its replacement takes over. */
+  /** The workers, in a fixed order. A new worker takes the position of the one that it replaces. */
   public List<Worker> workers() {
     return List.copyOf(workers);
   }
@@ -99,9 +103,13 @@ public final class RunningCell implements AutoCloseable {
     events.record(event);
   }
 
-  /** Whether the lock declares all its guarantees under the hazards, or declares none at all. */
+  /**
+   * Whether the lock declares that its guarantees hold under the hazards. A lock that declares
+   * nothing counts as surviving all.
+   */
   public boolean promisesToSurvive(Set<Hazard> hazards) {
-    Event.Joined joined = events.latest(workers.get(0).name(), Event.Joined.class).orElseThrow();
+    Event.Joined joined =
+        events.latest(workers.getFirst().name(), Event.Joined.class).orElseThrow();
     Set<Hazard> exclusive = joined.exclusiveThrough();
     Set<Hazard> rising = joined.risingTokensThrough();
     return (exclusive == null || exclusive.containsAll(hazards))
@@ -119,7 +127,7 @@ public final class RunningCell implements AutoCloseable {
     }
   }
 
-  /** Ends every worker's rest. */
+  /** Lets every resting worker buy again. */
   public void resume() {
     live().forEach(Worker::buy);
   }
@@ -130,10 +138,10 @@ public final class RunningCell implements AutoCloseable {
     return events.await(limit, () -> hasSince(worker, kind, t));
   }
 
-  /** Stops the worker's next holder just before its write. It ends the worker's rest. */
+  /** Stops the worker's next holder just before its write. A resting worker starts buying again. */
   public ParkedHolder park(Worker worker) throws InterruptedException {
     return tryPark(worker, limit())
-        .orElseThrow(() -> stalled(worker.name() + " never got the lock to be injected with"));
+        .orElseThrow(() -> stalled(worker.name() + " never got the lock that the fault needs"));
   }
 
   /** Like {@link #park}, for a time when the lock may rightly grant nothing. */
@@ -154,7 +162,10 @@ public final class RunningCell implements AutoCloseable {
     return events.await(limit, () -> events.soldAfter(now));
   }
 
-  /** Runs the cause, and waits for a write that no worker will report. */
+  /**
+   * Runs the cause, and waits for the stock to change. It is for a write that no worker will
+   * report.
+   */
   public void awaitStockChange(Runnable cause, Duration limit) throws InterruptedException {
     try (Stock stock = Stock.connect(setting.stock().url())) {
       Counts before = stock.remaining(setting.item());
@@ -166,7 +177,10 @@ public final class RunningCell implements AutoCloseable {
     }
   }
 
-  /** Waits for every live worker to take turns, and returns whether they did in time. */
+  /**
+   * Waits until every live worker has sold and the lock has changed workers often. It returns
+   * whether that happened in time.
+   */
   public boolean awaitTurns(Duration limit) throws InterruptedException {
     long now = System.nanoTime();
     long before = events.handovers();
@@ -191,8 +205,8 @@ public final class RunningCell implements AutoCloseable {
   }
 
   /**
-   * Starts a worker in the place of one that is gone. It does not wait for it to connect, which may
-   * take a whole sit-out.
+   * Starts a worker in the place of one that is gone. It does not wait for the worker to connect,
+   * which may take a whole sit-out.
    */
   public Worker startInPlaceOf(Worker gone) {
     gone.closeRoutes();
@@ -263,7 +277,7 @@ public final class RunningCell implements AutoCloseable {
             && live().stream().allMatch(worker -> events.soldAfter(worker.name(), since)));
   }
 
-  /** At a latch, workers act only when told to. */
+  /** With a latch, nobody sells: workers act only on instructions. */
   private boolean sells() {
     return setting.kind() != TrialKind.LATCH;
   }
@@ -276,7 +290,7 @@ public final class RunningCell implements AutoCloseable {
     return events.latest(worker.name(), kind).filter(event -> event.t() > t).isPresent();
   }
 
-  /** A store may sit out for a term before it grants. */
+  /** The limit includes a term, because a new store may sit out for that long before it grants. */
   private Duration limit() {
     return LIMIT.plus(term());
   }

@@ -5,7 +5,7 @@ import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.worker.Instruction;
 import java.util.Optional;
 
-/** One process's part in a cell, with its own route to the servers. */
+/** A worker process while it serves one cell, with its own route to the servers. */
 public final class Worker {
   private final String name;
   private final Optional<Route> route;
@@ -36,7 +36,7 @@ public final class Worker {
     return route.orElseThrow();
   }
 
-  /** Its way to the stock, in a cell whose fault needs one. */
+  /** Its own route to the stock, which it has only if the fault needs one. */
   public Route stockRoute() {
     return stockRoute.orElseThrow();
   }
@@ -69,8 +69,10 @@ public final class Worker {
 
   /** Sends SIGKILL and records it. */
   public void kill() {
-    // A store may free the lock the instant that the process dies, so a stamp taken afterwards
-    // could fall inside the successor's hold. The worker may also outlive a stamp taken before.
+    // The death needs a time at which the worker was still alive. A time read after the
+    // kill could fall inside the successor's hold, since a store may free the lock at
+    // once. The time read before the kill could precede the worker's last event, so the
+    // later of those two is used.
     long before = System.nanoTime();
     alive = false;
     process.kill();

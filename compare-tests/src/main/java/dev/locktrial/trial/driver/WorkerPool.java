@@ -6,24 +6,24 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Worker processes that are kept between cells, because loading a lock's classes costs more than a
- * cell's whole workload. Not thread-safe.
+ * Keeps worker processes between cells, because loading a lock's classes takes longer than a cell's
+ * whole workload. Not thread-safe.
  */
 public final class WorkerPool implements AutoCloseable {
   private final Deque<WorkerProcess> idle = new ArrayDeque<>();
 
-  /** An idle process must have been started for the same subject. */
+  /** Reuses an idle process if there is one. Call {@link #killIdle} before changing the subject. */
   WorkerProcess take(List<Path> classPath) {
     return idle.isEmpty() ? WorkerProcess.start(classPath) : idle.remove();
   }
 
   void giveBack(WorkerProcess process) {
-    process.listen(event -> {});
+    process.listen(_ -> {});
     idle.add(process);
   }
 
-  /** Ends the idle processes. The pool starts new ones if it is used again. */
-  public void dismiss() {
+  /** Kills the idle processes. The pool starts new ones if it is used again. */
+  public void killIdle() {
     while (!idle.isEmpty()) {
       idle.remove().kill();
     }
@@ -31,6 +31,6 @@ public final class WorkerPool implements AutoCloseable {
 
   @Override
   public void close() {
-    dismiss();
+    killIdle();
   }
 }

@@ -20,18 +20,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A worker's JVM, which takes orders and whose events go to whoever listens at the time. */
+/** A worker's JVM. It takes instructions, and passes its events to the current listener. */
 final class WorkerProcess {
   private final ChildProcess child;
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
-  private volatile Consumer<Event> listener = event -> {};
+  private volatile Consumer<Event> listener = _ -> {};
   private volatile boolean killed;
 
   private WorkerProcess(List<Path> classPath) {
     child = ChildProcess.start(command(classPath));
   }
 
-  /** The given entries come first, so that a user's lock gets its own versions of libraries. */
+  /**
+   * The given entries come first on the class path, so that a user's lock gets its own versions of
+   * libraries.
+   */
   static WorkerProcess start(List<Path> classPath) {
     WorkerProcess process = new WorkerProcess(classPath);
     Thread.ofPlatform().daemon().name("worker-" + process.child.pid()).start(process::relay);
@@ -73,7 +76,8 @@ final class WorkerProcess {
         listener.accept(JsonLines.EVENTS.parse(line));
       }
     } catch (IOException | RuntimeException e) {
-      // Events may have been lost, which even a kill does not excuse.
+      // Events may have been lost, so the cell is aborted even if the worker was killed on
+      // purpose.
       killed = false;
       ending = "a worker's events could not be recorded: " + e;
     }

@@ -16,13 +16,13 @@ import java.util.concurrent.CompletableFuture;
  * Faults after which no server knows of the parked holder's grant.
  *
  * <p>One worker stops beforehand and a new one connects afterwards, as in a rolling update. The new
- * one creates whatever tables its lock needs. It also remembers nothing of the old servers, so it
- * gets in where a running client is turned away, as ZooKeeper's is for having seen newer data.
+ * worker creates any tables that its lock needs. It also remembers nothing of the old servers,
+ * which matters on ZooKeeper: that refuses a client which has seen newer data.
  */
 final class DataLossScripts {
   private static final String TARGET = "the store";
 
-  /** Sets off an effect under a parked holder, and decides when that holder goes on. */
+  /** Injects a fault under a parked holder, and decides when that holder goes on. */
   @FunctionalInterface
   private interface Timing {
     void run(ParkedHolder holder, FaultContext context, String target, Runnable effect)
@@ -32,7 +32,8 @@ final class DataLossScripts {
   private DataLossScripts() {}
 
   static void replace(RunningCell running, FaultContext context) throws InterruptedException {
-    // Selling for a whole term would only make the history longer.
+    // The workers rest during this wait, because their sales would only make the history
+    // longer.
     running.rest();
     running.lockServers().awaitReplacement(uptime(running));
     running.resume();
@@ -46,7 +47,7 @@ final class DataLossScripts {
   }
 
   /**
-   * The backup has the lock free, so that a verdict does not depend on whom it happened to catch.
+   * The backup is taken while the lock is free, so that the verdict does not depend on who held it.
    */
   static void restore(RunningCell running, FaultContext context) throws InterruptedException {
     running.rest();
@@ -57,7 +58,10 @@ final class DataLossScripts {
     underHolder(running, context, backup::restore, ServerScripts::withinTerm);
   }
 
-  /** The backup has whoever held or waited at that moment, and the restore brings them back. */
+  /**
+   * The backup is taken in full traffic, so the restore brings back that moment's holder and
+   * waiters.
+   */
   static void restoreInTraffic(RunningCell running, FaultContext context)
       throws InterruptedException {
     CompletableFuture<Backup> backup = new CompletableFuture<>();
@@ -69,7 +73,8 @@ final class DataLossScripts {
 
   private static void replaceUnderHolder(RunningCell running, FaultContext context, Timing timing)
       throws InterruptedException {
-    // Stopping the old servers takes time, which would be taken from the holder's term.
+    // The old servers are stopped only afterwards, because that would use up part of the
+    // holder's term.
     try (Cluster old = running.cluster()) {
       underHolder(running, context, running.lockServers()::replace, timing);
     }
@@ -92,7 +97,10 @@ final class DataLossScripts {
         });
   }
 
-  /** So long that a lock which trusts a server's uptime sees no reason to wait. */
+  /**
+   * How long the replacement runs before it is used. A lock that trusts a server's uptime then sees
+   * no reason to sit out.
+   */
   private static Duration uptime(RunningCell running) {
     return running.term().plus(MARGIN);
   }

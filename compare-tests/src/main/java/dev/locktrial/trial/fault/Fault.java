@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * One way to break a running.
+ * One way to break a running cell.
  *
  * @param hazards what the fault amounts to, in the terms of a lock's guarantees
  * @param term the lock's term in a cell with this fault
- * @param planned whether a history of this fault must show a context
+ * @param planned whether a history of this fault must show an injected fault
  */
 public record Fault(
     String name,
@@ -23,13 +23,16 @@ public record Fault(
     Duration term,
     boolean planned,
     Script script) {
-  /** Short, so that outlasting it is quick. */
+  /** The usual term. It is short, because many faults must wait for it to run out. */
   static final Duration TERM = Duration.ofSeconds(2);
 
-  /** Strikes a running whose workers are selling, and returns once it no longer holds them up. */
+  /**
+   * Injects a fault while the workers sell, and returns once the script no longer keeps them from
+   * selling.
+   */
   @FunctionalInterface
   public interface Script {
-    Script IDLE = (running, context) -> {};
+    Script IDLE = (_, _) -> {};
 
     void run(RunningCell running, FaultContext context) throws InterruptedException;
 

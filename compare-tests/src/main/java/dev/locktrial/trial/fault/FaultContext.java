@@ -12,7 +12,9 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How a script acts on the record, and makes its random choices. */
+/**
+ * What a script uses to inject a fault, to record it in the history, and to make random choices.
+ */
 public record FaultContext(
     String kind,
     Set<Hazard> hazards,
@@ -20,7 +22,10 @@ public record FaultContext(
     Random random,
     Consumer<String> progress) {
 
-  /** Sets off an effect that returns only once it has taken hold. */
+  /**
+   * Runs the effect, which must return only once it is in force, and records when it began and
+   * ended.
+   */
   void inject(String target, Runnable effect) {
     inject(target, (String) null, effect);
   }
@@ -48,7 +53,7 @@ public record FaultContext(
     running.record(new Event.NotApplicable(System.nanoTime(), Event.TRIAL, reason));
   }
 
-  /** A preparatory step, recorded under its own name so that it is timed on its own. */
+  /** A context that records under another name, for a preparatory step that is timed separately. */
   FaultContext named(String step) {
     return new FaultContext(step, hazards, running, random, progress);
   }
@@ -57,7 +62,7 @@ public record FaultContext(
     return choices.get(random.nextInt(choices.size()));
   }
 
-  /** Lets a random time pass. Only unscripted faults do, whose moment is meant to be chance. */
+  /** Sleeps for a random time. Only the soak does this: scripted faults wait for conditions. */
   void sleepBetween(Duration least, Duration most) throws InterruptedException {
     Thread.sleep(random.nextLong(least.toMillis(), most.toMillis()));
   }

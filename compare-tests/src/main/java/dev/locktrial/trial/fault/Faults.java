@@ -85,7 +85,7 @@ public final class Faults {
               .withTerm(LONG_TERM)
               .describedAs("The store is put back to a backup from before the holder's grant."));
 
-  /** Every fault that strikes at the worst moment, in the order of the report. */
+  /** Every fault that is injected at a chosen moment, in the order of the report. */
   public static final List<Fault> SCRIPTED =
       Stream.concat(USUAL.stream(), FURTHER.stream()).toList();
 

@@ -41,21 +41,27 @@ public final class KindScripts {
     };
   }
 
-  /** Holds the lock until the others have queued. The holder then asks again, and must be last. */
+  /**
+   * Parks a holder until the other workers have queued. It then asks again, and a fair lock must
+   * serve it last.
+   */
   private static void queueUp(RunningCell running, FaultContext context)
       throws InterruptedException {
     for (int i = 0; i < QUEUES; i++) {
       ParkedHolder holder = running.park(context.pick(running.workers()));
-      Thread.sleep(TIME_TO_QUEUE.dividedBy(10).toMillis());
+      Thread.sleep(TIME_TO_QUEUE.dividedBy(10));
       long askedBy = System.nanoTime();
-      Thread.sleep(TIME_TO_QUEUE.toMillis());
+      Thread.sleep(TIME_TO_QUEUE);
       running.record(new Event.Queued(System.nanoTime(), Event.TRIAL, askedBy));
       holder.proceed();
       running.awaitTurns(Faults.patience(running.term()));
     }
   }
 
-  /** The other permit stays in use, so only time tells that the injected one should be back. */
+  /**
+   * Sales go on under the other permit, so no event shows that this one is back. The script waits
+   * for a term instead.
+   */
   private static void breakPermitHolder(Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
     if (fault.planned()) {
@@ -71,14 +77,20 @@ public final class KindScripts {
     }
   }
 
-  /** The first latch only outlasts a new store's sit-out, which would hide an early opening. */
+  /**
+   * A new store's sit-out keeps a latch closed, which would hide one that opens too early. So a
+   * first latch, with no fault, waits for the sit-out to end.
+   */
   private static void runLatches(Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
     runLatch(running.item() + ".first", Faults.NONE, running, context);
     runLatch(running.item(), fault, running, context);
   }
 
-  /** Everyone waits, and each arrives in turn. The last is injected before it can. */
+  /**
+   * Every worker waits for the latch, and each arrives in turn. The fault hits the last one before
+   * it arrives.
+   */
   private static void runLatch(String latch, Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
     int count = running.workers().size();
@@ -101,7 +113,7 @@ public final class KindScripts {
       outlastTerm(running);
       context.heal(last::resume);
     } else {
-      Thread.sleep(TIME_TO_QUEUE.toMillis());
+      Thread.sleep(TIME_TO_QUEUE);
     }
     last.arrive(latch, count);
     for (Worker worker : running.workers()) {
@@ -110,6 +122,6 @@ public final class KindScripts {
   }
 
   private static void outlastTerm(RunningCell running) throws InterruptedException {
-    Thread.sleep(running.term().plus(ServerScripts.MARGIN).toMillis());
+    Thread.sleep(running.term().plus(ServerScripts.MARGIN));
   }
 }

@@ -3,13 +3,13 @@ package dev.locktrial.trial.fault;
 import dev.locktrial.testkit.Cluster;
 import java.util.Optional;
 
-/** The part that a subject must have for a fault to break it. */
+/** What a fault needs from the subject, or from the trial. */
 public enum Prerequisite {
   NOTHING,
-  /** Met by every subject: the running then gives each worker a proxy to the stock. */
+  /** A proxy between each worker and the stock, which the trial provides for any subject. */
   STOCK_LINK,
   SERVERS,
-  /** Met by every subject with servers: the trial then starts a second, empty set early on. */
+  /** Servers, of which the trial starts a second, empty set early on. */
   REPLACEMENT,
   SPARE_SERVER,
   PEERS;

@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The soak's faults on the servers, which strike in full traffic. With a holder parked
- * underParkedHolder it, a fault shows whether a grant is forgotten. With none, it shows how soon
- * grants resume.
+ * The soak's faults on the servers, which are injected in full traffic. A fault under a parked
+ * holder shows whether the store forgets a grant. One with no parked holder shows how soon grants
+ * resume.
  */
 final class RandomServerScripts {
   private static final Duration LAG = Duration.ofMillis(300);
@@ -50,7 +50,10 @@ final class RandomServerScripts {
     running.cluster().heal();
   }
 
-  /** Parks a holder whose grant no replica has, if the lock makes such a grant. */
+  /**
+   * Fails over while replication is held back. If the lock grants in that state, the holder is
+   * parked first.
+   */
   static void failOverLagging(RunningCell running, FaultContext context)
       throws InterruptedException {
     Cluster cluster = running.cluster();
@@ -89,8 +92,8 @@ final class RandomServerScripts {
   }
 
   /**
-   * Keeps the holder from writing until a successor has sold, or there clearly is none: the holder
-   * has not been told of a loss, although its old grant and any sit-out have had time to run out.
+   * Injects a fault, and keeps the holder parked until a successor has sold. If the holder has
+   * heard of no loss after a whole term, the lock survived and no successor is expected.
    */
   static void underParkedHolder(
       ParkedHolder holder, FaultContext context, String target, Runnable effect)

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The reply to a request for a free lock goes astray twice: it is very late, and then lost. */
+/**
+ * Breaks the reply to a request for a free lock, twice: first it is very late, and then it is lost.
+ */
 final class ReplyScript implements Fault.Script {
   @Override
   public void run(RunningCell running, FaultContext context) throws InterruptedException {
@@ -58,7 +60,8 @@ final class ReplyScript implements Fault.Script {
           asker.buy();
           route.awaitHeldBytes();
         });
-    // The first bytes held may only answer a ping, and nothing tells those from a grant.
-    Thread.sleep(running.term().dividedBy(8).toMillis());
+    // The first bytes held back may only answer a ping, and the proxy cannot tell. The
+    // pause gives the request for the lock time to reach the store too.
+    Thread.sleep(running.term().dividedBy(8));
   }
 }

@@ -16,9 +16,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
- * Faults that strike the servers under a parked holder. Each asks whether a second holder gets in
- * within the first one's term. The holder goes on before that term ends, since a lock that never
- * renews would otherwise be blamed here for what is only a slow holder.
+ * Faults on the servers, under a parked holder. Each tests whether a second holder gets in within
+ * the first one's term. The holder goes on before that term ends: otherwise a lock that never
+ * renews would fail here only because its holder was slow.
  */
 final class ServerScripts {
   static final String PRIMARY = "the primary";
@@ -31,14 +31,17 @@ final class ServerScripts {
 
   private ServerScripts() {}
 
-  /** The replicas have the holder's grant. */
+  /** Kills the primary once the replicas have the holder's grant. */
   static void failOver(RunningCell running, FaultContext context) throws InterruptedException {
     ParkedHolder holder = running.park(context.pick(running.workers()));
     awaitReplicas(running);
     withinTerm(holder, context, PRIMARY, running.cluster()::failOver);
   }
 
-  /** The replicas last saw the lock free. A lock may rightly grant nothing that they lack. */
+  /**
+   * Cuts replication while the lock is free, asks for the lock, and kills the primary. A correct
+   * lock may grant nothing while replication is cut.
+   */
   static void failOverLagging(RunningCell running, FaultContext context)
       throws InterruptedException {
     Cluster cluster = running.cluster();
@@ -111,8 +114,9 @@ final class ServerScripts {
   }
 
   /**
-   * Strikes the one server that the holder's grant depends on: the primary or, where the servers
-   * are independent, the last of a bare quorum, which is all that the holder could reach.
+   * Breaks the one server that the holder's grant depends on. That is the primary, if there is one.
+   * Among independent servers, the holder is allowed to reach only a bare quorum, and the last of
+   * those is broken.
    */
   private static void onDecidingServer(
       RunningCell running, FaultContext context, Consumer<Node> effect)
@@ -125,7 +129,8 @@ final class ServerScripts {
     running.rest();
     beyondReach.forEach(Link::cut);
     ParkedHolder holder = running.park(worker);
-    // Its other thread would take the lock's free parts, and keep them from the other workers.
+    // The worker's second thread would take the lock on any server that lost it, and so
+    // keep the other workers out.
     worker.rest();
     awaitReplicas(running);
     Node node = cluster.canSplitBrain() ? cluster.primary() : nodes.get(quorum - 1);
@@ -144,7 +149,8 @@ final class ServerScripts {
   static void withinTerm(ParkedHolder holder, FaultContext context, String target, Runnable effect)
       throws InterruptedException {
     CompletableFuture<Boolean> due = new CompletableFuture<>();
-    // The effect may itself outlast a short term.
+    // A timer lets the holder go on, because the effect itself may take longer than a
+    // short term.
     due.thenRun(holder::proceed);
     try {
       context.inject(
@@ -171,7 +177,9 @@ final class ServerScripts {
         .minus(holder.age());
   }
 
-  /** With nothing broken, healing only waits for the servers to be in step. */
+  /**
+   * Waits for the replicas to catch up, which is all that {@code heal} does when nothing is broken.
+   */
   static void awaitReplicas(RunningCell running) {
     running.cluster().heal();
   }

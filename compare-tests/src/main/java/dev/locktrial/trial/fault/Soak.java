@@ -22,9 +22,9 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * Deals faults from a shuffled faults, with selling between them, until the time is up. The faults
- * has only faults that the lock declares it survives. A seed fixes their order, targets and
- * lengths, but not the instruction that each one lands on.
+ * Injects faults in shuffled rounds, with selling between them, until the time is up. It uses only
+ * faults that the lock declares that it survives. A seed fixes their order, targets and lengths,
+ * but not what the workers are doing at that moment.
  */
 record Soak(Duration duration) implements Fault.Script {
   private static final Duration SHORTEST_GAP = Duration.ofSeconds(3);

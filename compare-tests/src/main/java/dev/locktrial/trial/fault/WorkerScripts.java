@@ -8,7 +8,7 @@ import dev.locktrial.trial.history.Event;
 import java.time.Duration;
 import java.util.List;
 
-/** Faults that strike one worker: a parked holder, or any worker at any moment. */
+/** Faults on one worker: a parked holder, or any worker at any moment. */
 final class WorkerScripts {
   private WorkerScripts() {}
 
@@ -32,14 +32,15 @@ final class WorkerScripts {
     Worker worker = context.pick(running.workers());
     ParkedHolder holder = running.park(worker);
     Route route = worker.route();
-    // Not confirmed by bytes kept back, since a lock that never renews sends none.
+    // The script does not wait for the proxy to hold bytes back, since a lock that never
+    // renews sends none.
     context.inject(worker.name(), holder, route::blackHole);
     holder.awaitSuccessor(Faults.patience(running.term()));
     context.heal(route::heal);
     holder.proceed();
   }
 
-  /** Its process and its links are sound, so a lock that renews itself keeps the holder. */
+  /** Nothing is broken and the holder is only slow, so a lock that renews itself stays held. */
   static void slowHolder(RunningCell running, FaultContext context) throws InterruptedException {
     Worker worker = context.pick(running.workers());
     ParkedHolder holder = running.park(worker);
@@ -53,7 +54,7 @@ final class WorkerScripts {
     Worker worker = context.pick(running.workers());
     ParkedHolder holder = running.park(worker);
     Route route = worker.stockRoute();
-    // Its other thread would only take the lock and then wait for the stock too.
+    // The worker's second thread would take the lock and then block on the stock too.
     worker.rest();
     long injected = System.nanoTime();
     context.inject(
@@ -66,7 +67,8 @@ final class WorkerScripts {
         });
     Duration patience = Faults.patience(running.term());
     running.await(worker, Event.Resting.class, injected, patience);
-    // One sale would leave just the count that the late write sets.
+    // After one sale, the late write would set the count that is there already. Two make
+    // it visible.
     running.awaitSale(patience);
     running.awaitSale(patience);
     // A write that lands between another holder's read and write would be overwritten unseen.
@@ -95,7 +97,7 @@ final class WorkerScripts {
     context.heal(worker.route()::heal);
   }
 
-  /** Sometimes too short for a lease to end, and sometimes long enough. */
+  /** Sleeps for 0.1 to 1.5 terms, so that a lease sometimes survives and sometimes runs out. */
   static void sleepAboutATerm(RunningCell running, FaultContext context)
       throws InterruptedException {
     Duration tenth = running.term().dividedBy(10);

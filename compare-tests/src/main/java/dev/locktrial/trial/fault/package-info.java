@@ -1,4 +1,4 @@
-/** The scripts that break a running. */
+/** The trial's faults, each with the script that injects it into a running cell. */
 @NullMarked
 package dev.locktrial.trial.fault;
 

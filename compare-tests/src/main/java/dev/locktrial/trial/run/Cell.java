@@ -24,7 +24,7 @@ public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment depl
   /** Each subject under each fault. */
   public static List<Cell> matrix(
       List<Subject> subjects, List<Fault> faults, TrialKind kind, Deployment deployment) {
-    // Refuses now what would otherwise fail in each cell.
+    // A fault that does not suit the kind is refused here, before any cell has started.
     faults.forEach(fault -> KindScripts.adapt(fault, kind));
     return subjects.stream()
         .flatMap(

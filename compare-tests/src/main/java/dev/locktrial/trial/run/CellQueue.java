@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The cells still to run. A lane stays with one subject while it can, since its workers have that
- * lock's classes loaded. Thread-safe.
+ * The cells still to run. Each of the trial's threads stays with one subject while it can, because
+ * its workers have already loaded that lock's classes. Thread-safe.
  */
 final class CellQueue {
   private final List<Cell> waiting;
@@ -21,7 +21,10 @@ final class CellQueue {
     waiting.sort(Comparator.comparing(Cell::term).reversed());
   }
 
-  /** The next cell for a lane whose last subject had the given name. */
+  /**
+   * Prefers a cell of the caller's last subject, and then one of a subject that no thread has
+   * begun.
+   */
   synchronized Optional<Cell> next(String lastSubject) {
     Optional<Cell> next =
         waiting.stream()

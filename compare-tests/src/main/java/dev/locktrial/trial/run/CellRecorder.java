@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 
-/** Plays one cell on fresh servers and saves its history. It judges nothing. */
+/** Runs one cell on fresh servers and saves its history. It judges nothing. */
 record CellRecorder(
     Catalogue catalogue,
     Cell cell,
@@ -60,7 +60,8 @@ record CellRecorder(
 
   private void sell(LockServers servers, HistoryWriter history) throws InterruptedException {
     if (cell.fault().prerequisite() == Prerequisite.REPLACEMENT) {
-      // Their uptime then passes while the first servers sit out.
+      // The replacement must have been up for a term, and so starts while the first servers
+      // sit out.
       servers.startReplacement();
     }
     Duration term = cell.term();
@@ -82,7 +83,7 @@ record CellRecorder(
       try (RunningCell running = new RunningCell(setting, pool, history)) {
         running.open();
         KindScripts.adapt(cell.fault(), cell.kind()).run(running, new Random(seed), progress);
-        // Whether sales resume is for the checkers to say.
+        // The result is ignored: the checkers decide from the history whether sales resumed.
         running.awaitTurns(Faults.patience(term));
         running.finish();
       }

@@ -21,7 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Runs cells in several parallelism at once, and saves the results each time one is judged. */
+/** Runs several cells at once, and saves the results each time one is judged. */
 public final class Trial {
   private final Catalogue catalogue;
   private final List<Cell> cells;
@@ -78,8 +78,8 @@ public final class Trial {
   }
 
   /**
-   * Stops saving, for a JVM that is shutting down. The cells under way lose their servers then, and
-   * what they would report says nothing about their locks.
+   * Stops saving results, because the JVM is shutting down. The cells under way are about to lose
+   * their servers, so what they would report says nothing about their locks.
    *
    * @return how many cells are kept
    */
@@ -106,8 +106,9 @@ public final class Trial {
           next = queue.next(subject)) {
         Cell cell = next.get();
         if (!cell.subject().name().equals(subject)) {
-          // Nothing that one lock left behind in a JVM may count against another.
-          pool.dismiss();
+          // Each subject gets new JVMs, so that threads or memory leaked by one cannot harm the
+          // next.
+          pool.killIdle();
           subject = cell.subject().name();
         }
         long start = System.nanoTime();

@@ -17,7 +17,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
- * Buyers who each send one request after another, and repeat one under its key until it is settled.
+ * Buyers who each send one request after another. A request is repeated under the same idempotency
+ * key until the answer is "bought" or "sold out".
  */
 final class Buyers implements AutoCloseable {
   private static final long RETRY_MILLIS = 100;

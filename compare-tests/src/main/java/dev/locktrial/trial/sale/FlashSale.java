@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Sends the buyers to a processes, strikes on the way, and audits what is left. */
+/** Sends the buyers' requests, injects the fault on the way, and audits the stock that is left. */
 public final class FlashSale {
   public static final String PRODUCT = "phone";
 
@@ -34,13 +34,8 @@ public final class FlashSale {
       buyers.send(plan.warmUp() * plan.buyers()).join();
     }
     progress.accept(
-        "Selling "
-            + plan.stock()
-            + " units to "
-            + plan.buyers()
-            + " buyers x "
-            + plan.rounds()
-            + " rounds.");
+        "Selling %s units to %s buyers x %s rounds."
+            .formatted(plan.stock(), plan.buyers(), plan.rounds()));
     try (Buyers buyers = buyersOf(PRODUCT)) {
       long began = System.nanoTime();
       if (plan.fault() == SaleFault.NONE) {
@@ -63,7 +58,10 @@ public final class FlashSale {
         processes.address(), product, plan.buyers(), plan.term().multipliedBy(2).plusSeconds(20));
   }
 
-  /** With nothing in flight, the first reply that is held back is that of a read under the lock. */
+  /**
+   * Injects the fault between one shop's read and its write. The replies from that shop's stock are
+   * held back while no request is in flight, so the first one held answers a read under the lock.
+   */
   private void sellThroughFault(Buyers buyers) throws InterruptedException {
     int before = Math.min(plan.stock(), plan.requests()) / 3;
     buyers.send(before).join();
@@ -81,10 +79,8 @@ public final class FlashSale {
       processes.victim().await("read the stock", () -> one.isDone() || stock.isHoldingBytes());
     }
     progress.accept(
-        plan.fault().label()
-            + ": "
-            + processes.victim().name
-            + " has read the stock, and has yet to write.");
+        "%s: %s has read the stock, and has yet to write."
+            .formatted(plan.fault().label(), processes.victim().name));
     ChildProcess victim = processes.victim().process;
     int settled = buyers.settled();
     switch (plan.fault()) {

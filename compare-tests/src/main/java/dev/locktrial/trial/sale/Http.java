@@ -14,8 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * Calls the processes. {@link HttpURLConnection} takes the least from the cores that the shops
- * need.
+ * Calls the sale's applications. It uses {@link HttpURLConnection}, which leaves the most CPU time
+ * to the shops.
  */
 final class Http {
   private static final JsonMapper JSON = new JsonMapper();

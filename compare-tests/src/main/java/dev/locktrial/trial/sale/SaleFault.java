@@ -2,7 +2,7 @@ package dev.locktrial.trial.sale;
 
 import java.util.Locale;
 
-/** What strikes while a shop has read the stock under the lock, and has yet to write. */
+/** The fault to inject while a shop has read the stock under the lock, and has yet to write. */
 public enum SaleFault {
   NONE,
   HOLDER_CRASH,

@@ -50,11 +50,8 @@ public final class SaleProcesses implements AutoCloseable {
   public static SaleProcesses start(SalePlan plan, Path out, Consumer<String> progress)
       throws IOException, InterruptedException {
     progress.accept(
-        "Starting the servers, a registry, a gateway and "
-            + plan.instances()
-            + " shops on "
-            + plan.lock().name()
-            + ".");
+        "Starting the servers, a registry, a gateway and %s shops on %s."
+            .formatted(plan.instances(), plan.lock().name()));
     SaleProcesses processes = new SaleProcesses(plan, Files.createDirectories(out.resolve(FOLDER)));
     long began = System.nanoTime();
     try {
@@ -75,7 +72,7 @@ public final class SaleProcesses implements AutoCloseable {
   }
 
   public void restock(String product, long quantity) {
-    // Straight to the last shop, which no fault strikes.
+    // The request goes straight to the last shop, which no fault touches.
     Http.Answer answer =
         Http.send(
             "PUT",
@@ -84,10 +81,8 @@ public final class SaleProcesses implements AutoCloseable {
             "{\"quantity\":" + quantity + "}");
     if (answer.status() != 200) {
       throw new SaleException(
-          "Restocking failed with status "
-              + answer.status()
-              + ": "
-              + answer.body().path("detail").asString(""));
+          "Restocking failed with status %s: %s"
+              .formatted(answer.status(), answer.body().path("detail").asString("")));
     }
   }
 
@@ -108,14 +103,14 @@ public final class SaleProcesses implements AutoCloseable {
     return shops.stream().map(shop -> shop.name).toList();
   }
 
-  /** Read from the stock's own server, not taken on a shop's word. */
+  /** Reads the stock's own server, so that the audit does not depend on a shop's answer. */
   long remaining(String product) {
     try (Stock stock = Stock.connect(stockUrl)) {
       return stock.remaining(product).plain();
     }
   }
 
-  /** The shop that a fault strikes. */
+  /** The shop that a fault is injected into. */
   SpringApp victim() {
     return shops.getFirst();
   }
@@ -157,7 +152,7 @@ public final class SaleProcesses implements AutoCloseable {
       settings.put("shop.instance", "shop-" + number);
       settings.put("shop.restock-token", token);
       settings.put("shop.fenced", Boolean.toString(plan.fenced()));
-      // A read that a fault holds back must still be awaited when the shop goes on.
+      // The long time-out keeps the shop waiting for a reply that the fault holds back.
       String routed =
           victimsStock
               .map(route ->

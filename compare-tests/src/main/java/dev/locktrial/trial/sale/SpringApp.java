@@ -39,15 +39,16 @@ final class SpringApp implements AutoCloseable {
         new ProcessBuilder(
                 Jvm.command(
 
-                    // The reply that a fault holds back must be a read's, not that of a pool's
-                    // check.
+                    // A fault holds back the next reply from the stock, which must be that of a
+                    // read. So
+                    // the pool must not check its connections.
                     "-Dcom.zaxxer.hikari.aliveBypassWindowMs=600000",
                     "-Xms128m",
                     "-Xmx384m",
                     "-Djava.io.tmpdir=" + ChildProcess.newScratchDirectory(name),
                     "-jar",
                     file.toString(),
-                    // Files in the user's folder are for another application.
+                    // Configuration files in the user's working directory must not be read.
                     "--spring.config.location=classpath:/",
                     "--server.port=" + port.address().port()))
             .redirectErrorStream(true)
@@ -68,12 +69,8 @@ final class SpringApp implements AutoCloseable {
     long deadline = System.nanoTime() + Duration.ofMinutes(5).toNanos();
     while (!condition.getAsBoolean()) {
       if (!process.isAlive() || System.nanoTime() - deadline > 0) {
-        throw new SaleException(
-            name
-                + (process.isAlive() ? " took too long to " : " ended before it could ")
-                + what
-                + "; see "
-                + log);
+        String problem = process.isAlive() ? "took too long to" : "ended before it could";
+        throw new SaleException("%s %s %s; see %s".formatted(name, problem, what, log));
       }
       Thread.sleep(200);
     }

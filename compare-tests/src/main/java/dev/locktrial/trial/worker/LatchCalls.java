@@ -9,7 +9,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Carries out a worker's instructions about latches, each on a thread of its own until it succeeds.
+ * Carries out instructions about latches. Each runs on a thread of its own, and is repeated until
+ * it succeeds.
  */
 record LatchCalls(
     String worker, LockService service, Consumer<Event> report, BooleanSupplier leaving) {
@@ -38,20 +39,19 @@ record LatchCalls(
   }
 
   private void repeatUntilDone(BooleanSupplier step) {
-    new Thread(
-            () -> {
-              for (boolean done = false; !done && !leaving.getAsBoolean(); ) {
-                try {
-                  done = step.getAsBoolean();
-                } catch (LockException e) {
-                  if (!leaving.getAsBoolean()) {
-                    report.accept(new Event.Failed(System.nanoTime(), worker, e.toString()));
-                    LockSupport.parkNanos(REST_AFTER_FAILURE.toNanos());
-                  }
-                }
+    Thread.ofPlatform()
+        .name("latch")
+        .start(() -> {
+          for (boolean done = false; !done && !leaving.getAsBoolean(); ) {
+            try {
+              done = step.getAsBoolean();
+            } catch (LockException e) {
+              if (!leaving.getAsBoolean()) {
+                report.accept(new Event.Failed(System.nanoTime(), worker, e.toString()));
+                LockSupport.parkNanos(REST_AFTER_FAILURE.toNanos());
               }
-            },
-            "latch")
-        .start();
+            }
+          }
+        });
   }
 }

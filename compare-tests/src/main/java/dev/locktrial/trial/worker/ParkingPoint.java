@@ -3,26 +3,28 @@ package dev.locktrial.trial.worker;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
-/** The scripted point at which one holder waits between its read and its write. Thread-safe. */
+/**
+ * Makes one holder wait between its read and its write, when a fault script asks for that.
+ * Thread-safe.
+ */
 final class ParkingPoint {
-  private final AtomicReference<Optional<CountDownLatch>> wanted =
-      new AtomicReference<>(Optional.empty());
+  private final AtomicReference<@Nullable CountDownLatch> wanted = new AtomicReference<>();
   private volatile CountDownLatch proceed = new CountDownLatch(0);
 
-  void catchNextHolder() {
-    CountDownLatch next = new CountDownLatch(1);
-    proceed = next;
-    wanted.set(Optional.of(next));
+  void parkNextHolder() {
+    proceed = new CountDownLatch(1);
+    wanted.set(proceed);
   }
 
-  /** What the caller must wait for, if it is the holder to be caught. */
+  /** Each holder calls this before its write. The one that must park gets the latch to wait for. */
   Optional<CountDownLatch> arrive() {
-    return wanted.getAndSet(Optional.empty());
+    return Optional.ofNullable(wanted.getAndSet(null));
   }
 
   void proceed() {
-    wanted.set(Optional.empty());
+    wanted.set(null);
     proceed.countDown();
   }
 }

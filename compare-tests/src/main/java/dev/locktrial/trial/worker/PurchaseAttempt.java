@@ -16,11 +16,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One purchase under one hold, reported step by step. The checkers rely on each stamp being taken
- * before the lock is asked about its validity, and on {@code releasing} preceding the release.
+ * One purchase under one hold, reported step by step.
+ *
+ * <p>The checkers rely on two orderings. An event's time is read before the lock is asked whether
+ * it is valid, and {@code releasing} is reported before the release.
  */
 final class PurchaseAttempt {
-  /** The application's work between read and write, which makes a race certain without a lock. */
+  /**
+   * How long a holder works between its read and its write. Without a lock, a race is then certain.
+   */
   private static final long WORK_MILLIS = 1;
 
   private static final long CHECK_EVERY_MILLIS = 10;
@@ -62,7 +66,10 @@ final class PurchaseAttempt {
         () -> work(WORK_MILLIS, false));
   }
 
-  /** Holders of a semaphore would oversell by design, so they only stay, long enough to meet. */
+  /**
+   * A semaphore's holders would oversell by design, so they buy nothing. They hold long enough to
+   * overlap.
+   */
   void usePermit(long since) {
     whileHeld(
         new Event.Acquired(
@@ -101,7 +108,10 @@ final class PurchaseAttempt {
     }
   }
 
-  /** The holder has had its last look. These are for the record, to catch a lock that lies. */
+  /**
+   * The holder will write whatever the lock says from now on. It keeps asking only for the history,
+   * which shows whether the lock wrongly claims to be held.
+   */
   private void park(CountDownLatch proceed) throws InterruptedException {
     report.accept(new Event.Parked(System.nanoTime(), worker, hold));
     while (!proceed.await(CHECK_EVERY_MILLIS, MILLISECONDS)) {
@@ -124,7 +134,8 @@ final class PurchaseAttempt {
     try {
       return held.valid().orElse(null);
     } catch (RuntimeException noAnswer) {
-      // A lock that asks its store can fail here, and then it has not told the holder yes.
+      // A lock that asks its store can fail here. That counts as a no, since the holder got
+      // no yes.
       return false;
     }
   }

@@ -1,6 +1,9 @@
 package dev.locktrial.trial.worker;
 
-/** Where a worker's buyers wait between purchases while the trial wants the lock left alone. */
+/**
+ * Makes a worker's buyers wait between purchases, while the trial needs the lock to be free.
+ * Thread-safe.
+ */
 final class RestPoint {
   private final int buyers;
   private final Runnable onAllResting;
@@ -22,8 +25,8 @@ final class RestPoint {
     notifyAll();
   }
 
-  /** Returns at once, unless a restPoint is on. */
-  synchronized void pass() throws InterruptedException {
+  /** Each buyer calls this before a purchase. It blocks from {@link #begin} until {@link #end}. */
+  synchronized void waitIfResting() throws InterruptedException {
     resting++;
     try {
       reportIfAllRest();

@@ -23,10 +23,11 @@ public final class WorkerMain {
   private WorkerMain() {}
 
   public static void main(String[] args) {
-    // Whatever a lock on trial prints must not be taken for an event.
+    // Standard output carries the events, so anything that a lock prints goes to standard
+    // error.
     System.setOut(System.err);
     WorkerMain worker = new WorkerMain();
-    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> worker.abort(error));
+    Thread.setDefaultUncaughtExceptionHandler((_, error) -> worker.abort(error));
     try {
       worker.execute(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
     } catch (Exception | LinkageError e) {

@@ -20,9 +20,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** A worker's part in one cell: its lock, its stock, and the threads that buy. */
+/** A worker's state during one cell: its lock, its stock, and the threads that buy. */
 final class WorkerSession {
-  /** More than one, so that a lock's hand-off between local threads is on trial too. */
+  /**
+   * There are two, so that the trial also tests how a lock passes between the threads of one
+   * process.
+   */
   private static final int BUYERS = 2;
 
   private static final Duration WAIT = Duration.ofSeconds(1);
@@ -64,7 +67,7 @@ final class WorkerSession {
             declared.map(Guarantees::risingTokensThrough).orElse(null)));
   }
 
-  /** Carries out an join, and returns whether the session goes on. */
+  /** Carries out an instruction, and returns whether the session goes on. */
   boolean execute(Instruction next) throws Exception {
     switch (next) {
       case Instruction.Buy _ -> {
@@ -72,7 +75,7 @@ final class WorkerSession {
         restPoint.end();
       }
       case Instruction.Rest _ -> restPoint.begin();
-      case Instruction.Park _ -> parking.catchNextHolder();
+      case Instruction.Park _ -> parking.parkNextHolder();
       case Instruction.Proceed _ -> parking.proceed();
       case Instruction.Arrive arrive -> latches().arrive(arrive);
       case Instruction.Await await -> latches().await(await);
@@ -87,9 +90,7 @@ final class WorkerSession {
   private void startBuyers() {
     for (int i = buyers.size(); i < BUYERS; i++) {
       boolean second = i == 1;
-      Thread buyer = new Thread(() -> buyUntilLeaving(second), "buyer-" + i);
-      buyers.add(buyer);
-      buyer.start();
+      buyers.add(Thread.ofPlatform().name("buyer-" + i).start(() -> buyUntilLeaving(second)));
     }
   }
 
@@ -97,7 +98,7 @@ final class WorkerSession {
     Purchase purchase = Purchase.fromBothCounters(stock, join.item());
     while (!leaving) {
       try {
-        restPoint.pass();
+        restPoint.waitIfResting();
         long since = System.nanoTime();
         tryWithLock(second, held -> useLock(held, second, purchase, since));
       } catch (Exception e) {
@@ -135,7 +136,8 @@ final class WorkerSession {
 
   private void measureHeap() {
     System.gc();
-    // As the collector left it: the buyers have been allocating since.
+    // The usage is read as of the end of that collection, because the buyers keep
+    // allocating.
     long bytes =
         ManagementFactory.getMemoryPoolMXBeans().stream()
             .map(MemoryPoolMXBean::getCollectionUsage)

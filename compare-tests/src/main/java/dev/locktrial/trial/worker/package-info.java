@@ -1,4 +1,4 @@
-/** The process that sells stock under a lock. */
+/** The trial's worker process, which sells stock under a lock and reports each step. */
 @NullMarked
 package dev.locktrial.trial.worker;
 

@@ -23,8 +23,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Stock in PostgreSQL: a row of {@code stock} has a column for each counter, and {@code
- * stock_order} a row for each order. A read commits by itself, so that no row lock does the
- * distributed lock's job.
+ * stock_order} has a row for each order. Each read commits at once, since a row lock would
+ * otherwise hide a broken distributed lock.
  */
 final class PostgresStock implements Stock {
   private static final String SCHEMA = Resources.text(PostgresStock.class, "schema.sql");
@@ -87,7 +87,10 @@ final class PostgresStock implements Stock {
     return new StockSnapshot(counts, bought(order));
   }
 
-  /** The order is looked for second: after the stamp, no earlier attempt at it can still commit. */
+  /**
+   * Looks for the order only after the item is stamped, because no earlier attempt at that order
+   * can commit from then on.
+   */
   @Override
   public Reading<StockSnapshot> read(Order order, long token) {
     Reading<Counts> counts =

@@ -9,8 +9,8 @@ import java.util.function.Consumer;
 
 /**
  * Buys one of an item as an application would: it reads the count, then writes one less. That is
- * only right under a lock, which is the point, since an atomic decrement would hide a broken one.
- * Both counters share one read and one write. Thread-safe.
+ * deliberately right only under a lock, since an atomic decrement would hide a broken one. Both
+ * counters share one read and one write. Thread-safe.
  */
 public final class Purchase {
   private final Stock stock;
@@ -24,8 +24,7 @@ public final class Purchase {
   }
 
   /**
-   * For a shop. Its count is the plain one, which a purchase with a token writes only behind the
-   * fence.
+   * A purchase for a shop. With a token, a write that the fence refuses changes neither counter.
    */
   public static Purchase of(Stock stock, Order order) {
     return new Purchase(stock, order, false);

@@ -27,7 +27,8 @@ public final class RedisClients {
    */
   public static UnifiedJedis connect(String url, Duration timeout) {
     LockUrl parts = new LockUrl(url, Map.of());
-    // With no handshake, a command on a new connection is sent at once, as on a pooled one.
+    // There is no handshake, so a command on a new connection is sent at once, as on a
+    // pooled one.
     DefaultJedisClientConfig.Builder client =
         DefaultJedisClientConfig.builder()
             .serverDefaultProtocol()

@@ -44,12 +44,12 @@ public interface Stock extends AutoCloseable {
   /** Adds the item with both counters at zero, unless it is there. */
   void introduce(String item);
 
-  /** Reads both counters past the fence, leaving no stamp. */
+  /** Reads both counters without the fence, and leaves no stamp. */
   default Counts remaining(String item) {
     return read(new Order(item, Optional.empty())).counts();
   }
 
-  /** Reads past the fence, leaving no stamp. */
+  /** Reads the item without the fence, and leaves no stamp. */
   StockSnapshot read(Order order);
 
   /**
@@ -66,7 +66,7 @@ public interface Stock extends AutoCloseable {
    */
   void write(Order order, Stamp stamp, long fenced, OptionalLong plain);
 
-  /** Sets the plain counter, whoever asks. */
+  /** Sets the plain counter, without the fence. */
   void writePlain(Order order, long plain);
 
   @Override

@@ -7,6 +7,7 @@ import dev.locktrial.DistributedLock;
 import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.LockTimeoutException;
+import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -37,7 +38,7 @@ public final class Locks {
 
   /** Appends {@code name=value} pairs to a URL that may already have some. */
   public static String with(String url, String options) {
-    return url + (url.contains("?") ? "&" : "?") + options;
+    return LockUrl.withOptions(url, options);
   }
 
   /** Connects, and takes a lock once: any sit-out is then over and the connection is warm. */
