@@ -173,6 +173,7 @@ class ModuleRulesTest {
   @Test
   void theTrialsPackagesFormNoCycle() {
     slices().matching("dev.locktrial.trial.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("dev.locktrial.trial.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   /**

@@ -94,17 +94,16 @@ final class KeyExpression {
   }
 
   String[] names(MethodInvocation call) {
-    return evaluate(
-        call,
-        value -> {
-          Object[] elements =
-              value instanceof Collection<?> many
-                  ? many.toArray()
-                  : ObjectUtils.isArray(value)
-                      ? ObjectUtils.toObjectArray(value)
-                      : new Object[] {value};
-          return Stream.of(elements).map(KeyExpression::text).toArray(String[]::new);
-        });
+    return evaluate(call, value -> elements(value).map(KeyExpression::text).toArray(String[]::new));
+  }
+
+  private static Stream<?> elements(@Nullable Object value) {
+    if (value instanceof Collection<?> many) {
+      return many.stream();
+    }
+    return ObjectUtils.isArray(value)
+        ? Stream.of(ObjectUtils.toObjectArray(value))
+        : Stream.of(part(value));
   }
 
   private <T> T evaluate(MethodInvocation call, Function<@Nullable Object, T> read) {

@@ -13,6 +13,7 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 
 /**
  * Counts each service's waits, holds, time-outs and losses. Lock names are not used as tags,
@@ -40,29 +41,17 @@ final class LockMeters implements LockServiceCustomizer, MeterBinder {
 
     Meters(MeterRegistry registry, Tags tags) {
       for (Ending ending : Ending.values()) {
-        waits.put(
-            ending,
-            Timer.builder("locktrial.wait")
-                .description("Time spent waiting for a lock")
-                .tags(tags)
-                .tag("outcome", ending.name().toLowerCase(Locale.ROOT))
-                .register(registry));
+        Tags outcome = tags.and("outcome", ending.name().toLowerCase(Locale.ROOT));
+        Timer.Builder wait = Timer.builder("locktrial.wait").tags(outcome);
+        waits.put(ending, wait.description("Time spent waiting for a lock").register(registry));
       }
-      holds =
-          Timer.builder("locktrial.hold")
-              .description("Time for which a lock was held")
-              .tags(tags)
-              .register(registry);
-      timeouts =
-          Counter.builder("locktrial.timeouts")
-              .description("Waits that ended with the lock still busy")
-              .tags(tags)
-              .register(registry);
-      losses =
-          Counter.builder("locktrial.losses")
-              .description("Leases that were lost while held")
-              .tags(tags)
-              .register(registry);
+      Timer.Builder hold = Timer.builder("locktrial.hold").tags(tags);
+      holds = hold.description("Time for which a lock was held").register(registry);
+      BiFunction<String, String, Counter> counter =
+          (name, meaning) ->
+              Counter.builder(name).description(meaning).tags(tags).register(registry);
+      timeouts = counter.apply("locktrial.timeouts", "Waits that ended with the lock still busy");
+      losses = counter.apply("locktrial.losses", "Leases that were lost while held");
     }
 
     @Override

@@ -67,8 +67,7 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
   public Object postProcessAfterInitialization(Object bean, String name) {
     Object exposed = circular.proxyOr(bean, name);
     if (addInnerAdvice(exposed)) {
-      // Spring skips postProcessBeforeInitialization for what a FactoryBean makes, so check it
-      // here.
+      // A FactoryBean's product is not seen before its initialization, so it is checked here.
       Class<?> type = targetClass(exposed);
       LockedMethods.of(type).forEach(method -> methods.find(method, type));
     } else if (!forwardsToAnotherBean(exposed)) {
@@ -76,9 +75,8 @@ final class LockedProxies implements SmartInstantiationAwareBeanPostProcessor, O
       if (!locked.isEmpty()) {
         throw LockedMethod.unusable(
             locked.getFirst(),
-            "Spring makes no proxy for the bean '"
-                + name
-                + "'. Move the method to an ordinary bean");
+            "Spring makes no proxy for the bean '%s'. Move the method to an ordinary bean"
+                .formatted(name));
       }
     }
     return exposed;

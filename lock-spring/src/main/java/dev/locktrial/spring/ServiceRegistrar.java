@@ -1,6 +1,7 @@
 package dev.locktrial.spring;
 
 import dev.locktrial.LockService;
+import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.BeanFactory;
@@ -73,22 +74,18 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
           new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
     } catch (BindException e) {
       if (e.getCause() instanceof UnboundConfigurationPropertiesException unbound) {
+        List<?> unknown =
+            unbound.getUnboundProperties().stream().map(ConfigurationProperty::getName).toList();
+        List<String> valid =
+            Stream.of(LocktrialProperties.class.getRecordComponents())
+                .map(part -> DataObjectPropertyName.toDashedForm(part.getName()))
+                .toList();
         throw new IllegalArgumentException(
-            "Unknown properties "
-                + unbound.getUnboundProperties().stream()
-                    .map(ConfigurationProperty::getName)
-                    .toList()
-                + ". The settings are "
-                + Stream.of(LocktrialProperties.class.getRecordComponents())
-                    .map(part -> DataObjectPropertyName.toDashedForm(part.getName()))
-                    .toList());
+            "Unknown properties " + unknown + ". The settings are " + valid);
       }
       throw new IllegalArgumentException(
-          "The value of "
-              + e.getName()
-              + " is not a "
-              + e.getTarget().getType().toClass().getSimpleName()
-              + ". A service's URL goes under its .url, and a time is written as 10s");
+          "The value of %s is not a %s. A service's URL goes under its .url, and a time is written as 10s"
+              .formatted(e.getName(), e.getTarget().getType().toClass().getSimpleName()));
     }
   }
 

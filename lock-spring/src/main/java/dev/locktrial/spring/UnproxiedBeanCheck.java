@@ -40,9 +40,8 @@ final class UnproxiedBeanCheck implements ImportBeanDefinitionRegistrar, BeanPos
     if (beans.getBeanPostProcessors().stream().noneMatch(LockedProxies.class::isInstance)) {
       refuse(
           bean,
-          "a post-processor needs the bean '"
-              + name
-              + "' before Spring can make proxies. Inject it there with @Lazy or an ObjectProvider");
+          "a post-processor needs the bean '%s' before Spring can make proxies. Inject it there with @Lazy or an ObjectProvider"
+              .formatted(name));
     }
     return bean;
   }
@@ -54,9 +53,8 @@ final class UnproxiedBeanCheck implements ImportBeanDefinitionRegistrar, BeanPos
       if (bean != null && !beans.containsBeanDefinition(name) && !AopUtils.isAopProxy(bean)) {
         refuse(
             bean,
-            "Spring makes no proxy for the ready-made singleton '"
-                + name
-                + "'. Declare it as a @Bean");
+            "Spring makes no proxy for the ready-made singleton '%s'. Declare it as a @Bean"
+                .formatted(name));
       }
     }
   }

@@ -45,7 +45,7 @@ final class ExcerptSelector {
     int first = NONE;
     int next = NONE;
     for (InjectedFault fault : shownFaults) {
-      next = grantsUpTo(fault.start());
+      next = Hold.startedBy(holds, fault.start());
       int aimed = aimedAt(fault, next);
       first = aimed == NONE ? first : aimed;
       show(aimed, aimed);
@@ -57,7 +57,7 @@ final class ExcerptSelector {
       show(next, next + 1);
     }
     if (first != NONE) {
-      int after = grantsUpTo(holds.get(first).end());
+      int after = Hold.startedBy(holds, holds.get(first).end());
       show(first - 2, first);
       show(after, after + 1);
     }
@@ -101,10 +101,6 @@ final class ExcerptSelector {
       }
     }
     return NONE;
-  }
-
-  private int grantsUpTo(long t) {
-    return (int) holds.stream().takeWhile(hold -> hold.start() <= t).count();
   }
 
   private void show(int from, int to) {

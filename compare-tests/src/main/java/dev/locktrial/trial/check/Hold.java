@@ -69,6 +69,11 @@ public record Hold(
     return Boolean.TRUE.equals(acquired.reads());
   }
 
+  /** How many holds began no later than {@code t}, which is also the index of the next one. */
+  static int startedBy(List<Hold> holds, long t) {
+    return History.countUpTo(holds, Hold::start, t);
+  }
+
   /** Every hold, ordered by start and then by end. */
   static List<Hold> allIn(History history) {
     Set<Event.Killed> kills = new HashSet<>(history.all(Event.Killed.class));

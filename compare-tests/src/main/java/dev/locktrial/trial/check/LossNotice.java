@@ -36,7 +36,8 @@ public record LossNotice(@Nullable Long noticeMillis, boolean late) {
       if (fault == null || hold.killed()) {
         continue;
       }
-      long next = nextGrant(holds.subList(i + 1, holds.size()), fault);
+      int following = Math.max(i + 1, Hold.startedBy(holds, fault));
+      long next = following < holds.size() ? holds.get(following).start() : Long.MAX_VALUE;
       Long told = hold.toldOfLoss();
       if (told != null) {
         long millis = NANOSECONDS.toMillis(Math.max(0, told - fault));
@@ -47,13 +48,5 @@ public record LossNotice(@Nullable Long noticeMillis, boolean late) {
     }
     return notices.stream()
         .max(Comparator.comparing(LossNotice::noticeMillis, Comparator.nullsLast(Long::compare)));
-  }
-
-  private static long nextGrant(List<Hold> later, long fault) {
-    return later.stream()
-        .mapToLong(Hold::start)
-        .filter(start -> start > fault)
-        .findFirst()
-        .orElse(Long.MAX_VALUE);
   }
 }

@@ -32,14 +32,12 @@ public record Outage(
 
   static List<Outage> after(List<InjectedFault> faults, List<Hold> holds, long origin) {
     List<Outage> outages = new ArrayList<>();
-    int next = 0;
+
     for (int i = 0; i < faults.size(); i++) {
       InjectedFault injected = faults.get(i);
       long from = injected.start();
       long until = i + 1 < faults.size() ? faults.get(i + 1).start() : Long.MAX_VALUE;
-      while (next < holds.size() && holds.get(next).start() <= from) {
-        next++;
-      }
+      int next = Hold.startedBy(holds, from);
       boolean recovered = next < holds.size();
       outages.add(
           new Outage(

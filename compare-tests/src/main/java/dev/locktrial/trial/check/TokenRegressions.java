@@ -1,6 +1,5 @@
 package dev.locktrial.trial.check;
 
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +16,7 @@ final class TokenRegressions {
   private TokenRegressions() {}
 
   static long count(List<Hold> holds) {
-    long[] starts = holds.stream().mapToLong(Hold::start).toArray();
+
     long[] highestAmongFirst = new long[holds.size() + 1];
     highestAmongFirst[0] = Long.MIN_VALUE;
     Set<Long> seen = new HashSet<>();
@@ -31,20 +30,12 @@ final class TokenRegressions {
       }
       highestAmongFirst[i + 1] = Math.max(highestAmongFirst[i], token);
       boolean validAtStart = !hold.checks().isEmpty() && hold.checks().getFirst().valid();
-      int earlier = countBefore(starts, i, validAtStart ? hold.start() : hold.askedAt());
+      int earlier =
+          Math.min(i, Hold.startedBy(holds, (validAtStart ? hold.start() : hold.askedAt()) - 1));
       if (!seen.add(token) || token < highestAmongFirst[earlier]) {
         regressions++;
       }
     }
     return regressions;
-  }
-
-  private static int countBefore(long[] sorted, int length, long t) {
-    int found = Arrays.binarySearch(sorted, 0, length, t);
-    int count = found < 0 ? -found - 1 : found;
-    while (count > 0 && sorted[count - 1] == t) {
-      count--;
-    }
-    return count;
   }
 }

@@ -1,24 +1,19 @@
 package dev.locktrial.trial.history;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 
 /** The events of one cell, in order of time. Immutable. */
 public final class History {
   private final List<Event> events;
-  private final Map<Class<?>, List<Event>> byKind = new HashMap<>();
+  private final Map<Class<?>, List<Event>> byKind;
 
   public History(List<Event> unordered) {
-    List<Event> sorted = new ArrayList<>(unordered);
-    sorted.sort(Comparator.comparingLong(Event::t));
-    events = Collections.unmodifiableList(sorted);
-    for (Event event : sorted) {
-      byKind.computeIfAbsent(event.getClass(), kind -> new ArrayList<>()).add(event);
-    }
+    events = unordered.stream().sorted(Comparator.comparingLong(Event::t)).toList();
+    byKind = events.stream().collect(Collectors.groupingBy(Event::getClass));
   }
 
   public List<Event> events() {
@@ -32,16 +27,17 @@ public final class History {
 
   /** The events stamped after {@code from} and before {@code to}. */
   public List<Event> between(long from, long to) {
-    int first = countUpTo(from);
-    return events.subList(first, Math.max(first, countUpTo(to - 1)));
+    int first = countUpTo(events, Event::t, from);
+    return events.subList(first, Math.max(first, countUpTo(events, Event::t, to - 1)));
   }
 
-  private int countUpTo(long t) {
+  /** How many items of a list that is sorted by time are no later than {@code t}. */
+  public static <T> int countUpTo(List<T> sorted, ToLongFunction<T> time, long t) {
     int low = 0;
-    int high = events.size();
+    int high = sorted.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (events.get(middle).t() <= t) {
+      if (time.applyAsLong(sorted.get(middle)) <= t) {
         low = middle + 1;
       } else {
         high = middle;

@@ -1,14 +1,13 @@
 package dev.locktrial.trial.report;
 
+import dev.locktrial.testkit.process.Directories;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +46,7 @@ public final class FolderLock implements AutoCloseable {
         throw new FolderException(root + " is in use by another run; give --out another folder");
       }
       for (String name : outdated) {
-        delete(root.resolve(name));
+        Directories.delete(root.resolve(name));
       }
       return new FolderLock(marker);
     } catch (FolderException | IOException e) {
@@ -88,16 +87,6 @@ public final class FolderLock implements AutoCloseable {
     }
     try (Stream<Path> entries = Files.list(path)) {
       return entries.findAny().isEmpty();
-    }
-  }
-
-  private static void delete(Path tree) throws IOException {
-    if (Files.exists(tree, LinkOption.NOFOLLOW_LINKS)) {
-      try (Stream<Path> paths = Files.walk(tree)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
     }
   }
 }

@@ -20,12 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** What the reports say about one cell. */
 public record CellView(CellResult cell, String id, VerdictMark mark, String story, String command) {
   static CellView of(CellResult cell, @Nullable Long seed) {
-    return new CellView(
-        cell,
-        id(cell),
-        VerdictMark.of(cell.judgement()),
-        Story.of(cell),
-        RerunCommand.of(cell, seed));
+    VerdictMark mark = VerdictMark.of(cell.judgement());
+    return new CellView(cell, id(cell), mark, Story.of(cell), RerunCommand.of(cell, seed));
   }
 
   /** An anchor that stays the same from run to run, and that no two cells share. */
@@ -48,20 +44,19 @@ public record CellView(CellResult cell, String id, VerdictMark mark, String stor
 
   List<NamedValue> figures() {
     Judgement judged = cell.judgement();
-    return judged.holds() == 0
-        ? List.of()
-        : List.of(
-            new NamedValue("holds", Formats.number(judged.holds())),
-            new NamedValue("overlaps", Formats.number(judged.overlaps())),
-            new NamedValue("valid overlaps", Formats.number(judged.validOverlaps())),
-            new NamedValue("token regressions", Formats.number(judged.tokenRegressions())),
-            new NamedValue("oversold", Formats.number(judged.oversold())),
-            new NamedValue("oversold, fenced", Formats.number(judged.oversoldFenced())),
-            new NamedValue(
-                "next grant, ms",
-                judged.verdict() == Verdict.STUCK
-                    ? "never"
-                    : Formats.number(judged.recoveryMillis())));
+    if (judged.holds() == 0) {
+      return List.of();
+    }
+    boolean stuck = judged.verdict() == Verdict.STUCK;
+    return List.of(
+        new NamedValue("holds", Formats.number(judged.holds())),
+        new NamedValue("overlaps", Formats.number(judged.overlaps())),
+        new NamedValue("valid overlaps", Formats.number(judged.validOverlaps())),
+        new NamedValue("token regressions", Formats.number(judged.tokenRegressions())),
+        new NamedValue("oversold", Formats.number(judged.oversold())),
+        new NamedValue("oversold, fenced", Formats.number(judged.oversoldFenced())),
+        new NamedValue(
+            "next grant, ms", stuck ? "never" : Formats.number(judged.recoveryMillis())));
   }
 
   List<NamedValue> settings() {
