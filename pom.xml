@@ -37,7 +37,15 @@
     <!-- The engine completes its own futures and observes them through callbacks. -->
     <errorprone>-Xplugin:ErrorProne -Xep:FutureReturnValueIgnored:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.locktrial</nullaway>
-    <excludedGroups>long,containers</excludedGroups>
+    <!-- Tests with these tags run in 'mvn verify', and not in 'mvn test'. -->
+    <tags.verify>servers,distribution,long,containers</tags.verify>
+    <tags.excluded>long,containers</tags.excluded>
+    <!-- Makes the test kit fail a test that starts a server without the tag. -->
+    <locktrial.refuseProcesses>true</locktrial.refuseProcesses>
+    <!-- How many JVMs share one module's tests on servers. Those tests mostly wait. -->
+    <serverForks>2</serverForks>
+    <!-- Test JVMs live briefly, so the optimizing compiler would only take cores from the servers. -->
+    <testJvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</testJvm>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.1</spring-boot.version>
     <spring-cloud.version>2026.0.1</spring-cloud.version>
@@ -318,6 +326,11 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <argLine>${testJvm} --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <includes>
+            <include>**/*Test.java</include>
+            <include>**/*IT.java</include>
+          </includes>
           <systemPropertyVariables>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
             <!-- Only tests that ask for it run side by side: those that mostly wait. -->
@@ -328,6 +341,30 @@
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>${tags.verify},${tags.excluded}</excludedGroups>
+              <systemPropertyVariables>
+                <locktrial.refuseProcesses>${locktrial.refuseProcesses}</locktrial.refuseProcesses>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>servers</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${tags.verify}</groups>
+              <excludedGroups>${tags.excluded}</excludedGroups>
+              <!-- A JVM runs one class at a time, because some tests count its threads. -->
+              <forkCount>${serverForks}</forkCount>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
@@ -384,10 +421,26 @@
 
   <profiles>
     <profile>
+      <!-- With -Dtest=Name, 'mvn test' runs that class even if it starts servers. -->
+      <id>named-test</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <tags.verify>distribution</tags.verify>
+        <locktrial.refuseProcesses>false</locktrial.refuseProcesses>
+      </properties>
+    </profile>
+    <profile>
       <!-- Adds the tests tagged "long". -->
       <id>long</id>
       <properties>
-        <excludedGroups>containers</excludedGroups>
+        <tags.excluded>containers</tags.excluded>
+        <!-- Some of them measure speed, and so need the JVM as it is in production. -->
+        <serverForks>1</serverForks>
+        <testJvm/>
       </properties>
     </profile>
     <profile>
@@ -395,7 +448,8 @@
       <id>containers</id>
       <properties>
         <groups>containers</groups>
-        <excludedGroups>long</excludedGroups>
+        <tags.verify>containers</tags.verify>
+        <tags.excluded>long</tags.excluded>
       </properties>
     </profile>
     <profile>

@@ -135,25 +135,13 @@
         </configuration>
       </plugin>
       <plugin>
-        <!-- Runs the tests of the packed distribution. -->
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.7.0</version>
+        <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
-            <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             <distribution>${distribution.folder}/${distribution.name}.zip</distribution>
             <smallDistribution>${project.basedir}/../lock-cli/target/locktrial-cli-${project.version}.zip</smallDistribution>
           </systemPropertyVariables>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

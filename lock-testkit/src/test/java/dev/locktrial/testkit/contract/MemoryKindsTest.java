@@ -3,6 +3,8 @@ package dev.locktrial.testkit.contract;
 import dev.locktrial.Kind;
 import dev.locktrial.LockService;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,6 +21,7 @@ class MemoryKindsTest extends KindsContract {
   }
 
   @Nested
+  @Execution(ExecutionMode.CONCURRENT)
   @ParameterizedClass
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
