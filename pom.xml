@@ -284,10 +284,6 @@
         <configuration>
           <showWarnings>true</showWarnings>
           <failOnWarning>true</failOnWarning>
-          <compilerArgs>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-          </compilerArgs>
           <annotationProcessorPaths>
             <path>
               <groupId>com.google.errorprone</groupId>
@@ -301,19 +297,37 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <!-- Error Prone and NullAway take several times as long as javac, so 'mvn test' leaves them out.
+             They compile a second copy, with the one goal that does not make its output the artifact. -->
         <executions>
           <execution>
-            <id>default-compile</id>
+            <id>lint-main</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
             <configuration>
-              <compilerArgs combine.children="append">
+              <compileSourceRoots>${project.basedir}/src/main/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-main</outputDirectory>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} ${nullaway}</arg>
               </compilerArgs>
             </configuration>
           </execution>
           <execution>
-            <id>default-testCompile</id>
+            <id>lint-tests</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
             <configuration>
-              <compilerArgs combine.children="append">
+              <compileSourceRoots>${project.basedir}/src/test/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint-tests</outputDirectory>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${errorprone} -Xep:NullAway:OFF</arg>
               </compilerArgs>
             </configuration>
