@@ -1,16 +1,12 @@
 package dev.locktrial.redis;
 
+import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
-import static dev.locktrial.testkit.contract.Locks.eventually;
 import static dev.locktrial.testkit.contract.Locks.with;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
-import dev.locktrial.testkit.Node;
-import dev.locktrial.testkit.RedisCommand;
 import dev.locktrial.testkit.contract.FaultContract;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 
 @Tag("servers")
@@ -27,9 +23,6 @@ class RedisContractTest extends FaultContract {
 
   @Override
   protected void assertNothingLeftWaiting() {
-    Node server = cluster().primary();
-    // One channel for each open service, however many names it has waited for.
-    assertThat((List<?>) RedisCommand.send(server, "PUBSUB", "CHANNELS")).hasSizeLessThan(3);
-    eventually().until(() -> RedisCommand.send(server, "DBSIZE").equals(1L));
+    Leftovers.assertNone(cluster(), PATIENCE);
   }
 }

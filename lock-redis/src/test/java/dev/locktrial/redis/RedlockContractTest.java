@@ -1,5 +1,6 @@
 package dev.locktrial.redis;
 
+import static dev.locktrial.testkit.contract.Locks.PATIENCE;
 import static dev.locktrial.testkit.contract.Locks.SHORT_TERM_AND_SIT_OUT;
 import static dev.locktrial.testkit.contract.Locks.with;
 
@@ -18,5 +19,10 @@ class RedlockContractTest extends FaultContract {
   @Override
   protected String lockUrl(String clusterUrl) {
     return with(clusterUrl, SHORT_TERM_AND_SIT_OUT);
+  }
+
+  @Override
+  protected void assertNothingLeftWaiting() {
+    Leftovers.assertNone(cluster(), PATIENCE);
   }
 }

@@ -5,9 +5,6 @@ import dev.locktrial.LockService;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
 class MemoryKindsTest extends KindsContract {
   @Override
@@ -20,18 +17,53 @@ class MemoryKindsTest extends KindsContract {
     return service;
   }
 
-  @Nested
+  /** A class for each kind, since the runs of one parameterized class cannot overlap. */
   @Execution(ExecutionMode.CONCURRENT)
-  @ParameterizedClass
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"MUTEX", "LATCH"})
-  class AsMutex extends MemoryContractTest {
-    @Parameter Kind kind;
+  abstract static class AsMutex extends MemoryContractTest {
+    private final Kind kind;
+
+    AsMutex(Kind kind) {
+      this.kind = kind;
+    }
 
     @Override
     protected Kind kind() {
       return kind;
+    }
+  }
+
+  @Nested
+  class FairMutex extends AsMutex {
+    FairMutex() {
+      super(Kind.FAIR_MUTEX);
+    }
+  }
+
+  @Nested
+  class MultiLock extends AsMutex {
+    MultiLock() {
+      super(Kind.MULTI_LOCK);
+    }
+  }
+
+  @Nested
+  class WriteLock extends AsMutex {
+    WriteLock() {
+      super(Kind.READ_WRITE_LOCK);
+    }
+  }
+
+  @Nested
+  class Semaphore extends AsMutex {
+    Semaphore() {
+      super(Kind.SEMAPHORE);
+    }
+  }
+
+  @Nested
+  class ExpiringSemaphore extends AsMutex {
+    ExpiringSemaphore() {
+      super(Kind.EXPIRING_SEMAPHORE);
     }
   }
 }
