@@ -36,11 +36,11 @@ final class Backends {
     return backend;
   }
 
-  /** The URL schemes whose backends can do that kind. */
-  static List<String> schemesWith(Kind kind) {
-    return byScheme().entrySet().stream()
-        .filter(each -> each.getValue().kinds().contains(kind))
-        .map(Map.Entry::getKey)
+  static List<String> namesOfThoseWith(Kind kind) {
+    return byScheme().values().stream()
+        .filter(backend -> backend.kinds().contains(kind))
+        .map(Backend::name)
+        .distinct()
         .toList();
   }
 

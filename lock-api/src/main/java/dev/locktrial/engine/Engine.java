@@ -215,11 +215,11 @@ public final class Engine implements LockService {
   private void require(Kind kind) {
     if (!kinds.contains(kind)) {
       throw new UnsupportedOperationException(
-          "The %s backend has no safe %s. On this class path, these URL schemes have one: %s"
+          "The %s backend has no safe %s. Of those on the class path, these have one: %s"
               .formatted(
                   guarantees().backend(),
                   kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                  String.join(", ", Backends.schemesWith(kind))));
+                  String.join(", ", Backends.namesOfThoseWith(kind))));
     }
   }
 

@@ -45,7 +45,7 @@ final class Latches {
   private synchronized Claim nextArrival(Target target) {
     Queue<Claim> earlier = unconfirmed.get(target.id());
     if (earlier == null) {
-      return store.newClaim(target);
+      return target.claim(store.newClaimId());
     }
     if (earlier.size() == 1) {
       unconfirmed.remove(target.id());
@@ -136,7 +136,7 @@ final class Latches {
 
     @Override
     public long count() {
-      return open ? 0 : note(ask(Operation.COUNT, target, store.newClaim(target)));
+      return open ? 0 : note(ask(Operation.COUNT, target, target.claim(store.newClaimId())));
     }
 
     @Override

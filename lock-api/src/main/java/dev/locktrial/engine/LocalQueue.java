@@ -323,7 +323,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
 
   @GuardedBy("this")
   private PendingClaim newClaim() {
-    PendingClaim pending = new PendingClaim(store.newClaim(target), store, this::wakeAll);
+    PendingClaim pending = new PendingClaim(target.claim(store.newClaimId()), store, this::wakeAll);
     state = new Claiming(pending);
     directory.add(pending.claim.id(), this);
     return pending;

@@ -41,12 +41,8 @@ final class StoreClient {
     this.nextWarning = now();
   }
 
-  Claim newClaim(Target target) {
-    String id = context.serviceId() + "-" + claims.incrementAndGet();
-    Target.Sponsor sponsor = target.sponsor();
-    LockName name = target.name();
-    return new Claim(
-        name.text(), name.key(), id, target.mode(), sponsor == null ? null : sponsor.claimId());
+  String newClaimId() {
+    return context.serviceId() + "-" + claims.incrementAndGet();
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.locktrial.engine;
 
 import dev.locktrial.LeaseLostException;
 import dev.locktrial.encoding.ModeCodes;
+import dev.locktrial.spi.Claim;
 import dev.locktrial.spi.Keys;
 import dev.locktrial.spi.Mode;
 import java.time.Duration;
@@ -57,6 +58,11 @@ record Target(
 
   Target sponsoredBy(Sponsor write) {
     return new Target(name, mode, id, lifetime, write);
+  }
+
+  Claim claim(String claimId) {
+    return new Claim(
+        name.text(), name.key(), claimId, mode, sponsor == null ? null : sponsor.claimId());
   }
 
   Sharing sharing() {

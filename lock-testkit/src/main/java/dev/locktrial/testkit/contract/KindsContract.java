@@ -77,8 +77,7 @@ public abstract class KindsContract {
         } else {
           assertThatThrownBy(create::run)
               .isInstanceOf(UnsupportedOperationException.class)
-              .hasMessageContainingAll(
-                  locks.guarantees().backend(), "these URL schemes have one", "memory");
+              .hasMessageContainingAll(locks.guarantees().backend(), "these have one", "memory");
         }
       }
     }
