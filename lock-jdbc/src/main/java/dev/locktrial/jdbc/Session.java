@@ -29,9 +29,7 @@ public class Session implements AutoCloseable {
     jdbc.setIgnoreWarnings(false);
   }
 
-  /**
-   * Limits the wait for each reply, unless it is zero. Unlike a query time-out, it sends no cancel.
-   */
+  /** Limits the wait for each reply, unless zero. Unlike a query time-out, it sends no cancel. */
   public void setTimeout(Duration timeout) throws SQLException {
     int millis = timeout.isZero() ? 0 : (int) Math.max(1, timeout.toMillis());
     connection.setNetworkTimeout(Runnable::run, millis);

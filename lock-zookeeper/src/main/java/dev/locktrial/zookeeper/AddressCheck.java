@@ -60,9 +60,7 @@ final class AddressCheck {
     checker.shutdownNow();
   }
 
-  /**
-   * A failed check is only logged: a server that takes no more connections must not cost a lease.
-   */
+  /** A failure is only logged: a server that takes no more connections must not cost a lease. */
   private void check() {
     Session session = connection.session();
     try {

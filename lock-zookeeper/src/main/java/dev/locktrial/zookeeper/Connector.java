@@ -6,6 +6,7 @@ import dev.locktrial.LockInterruptedException;
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.spi.StoreContext;
 import dev.locktrial.url.Address;
+import dev.locktrial.url.LockUrl;
 import dev.locktrial.zookeeper.client.AsyncClient;
 import dev.locktrial.zookeeper.client.Settings;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.zookeeper.KeeperException.Code;
 
 /** Waits for a new connection to reach its root, and names the cause if it cannot. */
@@ -31,7 +33,8 @@ final class Connector {
       Settings settings, StoreContext context, Function<Session, CompletableFuture<?>> step) {
     Connection connection = new Connection(settings, context);
     try {
-      await(connection, settings, context, step);
+      await(() -> step.apply(connection.session()), settings, context.url());
+      connection.markEstablished();
       return connection;
     } catch (RuntimeException e) {
       connection.close();
@@ -40,40 +43,34 @@ final class Connector {
   }
 
   private static void await(
-      Connection connection,
-      Settings settings,
-      StoreContext context,
-      Function<Session, CompletableFuture<?>> step) {
+      Supplier<CompletableFuture<?>> attempt, Settings settings, LockUrl url) {
     long start = System.nanoTime();
     int servers = settings.servers.size();
     // One silent server may use up its share of the time, and the next still gets a turn.
     long deadline = start + TIMEOUT * Math.min(2, servers);
     for (int tried = 0; tried < servers || System.nanoTime() - start < TIMEOUT; tried++) {
       try {
-        step.apply(connection.session()).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-        connection.markEstablished();
+        attempt.get().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         return;
       } catch (TimeoutException e) {
         break;
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new LockInterruptedException("Interrupted while connecting to " + context.url(), e);
+        throw new LockInterruptedException("Interrupted while connecting to " + url, e);
       } catch (ExecutionException e) {
         Code code = AsyncClient.code(e);
         if (code != Code.CONNECTIONLOSS && code != Code.SESSIONEXPIRED) {
           throw new LockUnavailableException(
-              "Cannot use " + context.url() + ": " + refusal(AsyncClient.cause(e), settings), e);
+              "Cannot use " + url + ": " + refusal(AsyncClient.cause(e), settings), e);
         }
       }
     }
-    throw new LockUnavailableException(
-        "Cannot connect to "
-            + context.url()
-            + ": "
-            + settings.servers.stream()
-                .limit(MAX_PROBES)
-                .map(server -> server + " " + probe(server, settings))
-                .collect(joining("; ")));
+    String causes =
+        settings.servers.stream()
+            .limit(MAX_PROBES)
+            .map(server -> server + " " + probe(server, settings))
+            .collect(joining("; "));
+    throw new LockUnavailableException("Cannot connect to " + url + ": " + causes);
   }
 
   private static String refusal(Throwable failure, Settings settings) {

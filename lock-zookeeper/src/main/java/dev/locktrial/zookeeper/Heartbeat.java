@@ -36,15 +36,10 @@ import org.apache.zookeeper.KeeperException;
 final class Heartbeat {
   private static final int BEATS_PER_TIMEOUT = 16;
 
-  /**
-   * As a share of the timeout. It is at most a quarter (two pings a tick, two ticks), plus a
-   * margin.
-   */
+  /** A share of the timeout, with a margin: there are two pings a tick and at least two ticks. */
   private static final double PING_INTERVAL = 0.28;
 
-  /**
-   * A grant's share of the timeout. The rest allows for the age of the proof: five or six beats.
-   */
+  /** A grant's share of the timeout. The rest allows for a proof that is five or six beats old. */
   private static final double TERM = 0.6;
 
   private static final long HURRIED_INTERVAL = Duration.ofMillis(20).toNanos();

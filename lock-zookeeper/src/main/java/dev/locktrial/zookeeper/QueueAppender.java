@@ -59,10 +59,7 @@ final class QueueAppender {
         .exceptionallyCompose(AsyncClient.onError(Code.NONODE, false));
   }
 
-  /**
-   * It tries again only if the parent was missing. That can recur only if the server removes it
-   * again.
-   */
+  /** It tries again only if the parent was missing, which recurs only if the server removes it. */
   private CompletableFuture<WriteBatcher.Written> append(
       String parent, String prefix, byte[] data, boolean makeParent) {
     // Not awaited: the session's order puts the parent first.

@@ -87,9 +87,7 @@ final class Registration {
     return formatNode + "/" + leaseNode;
   }
 
-  /**
-   * The {@link FormatNode#offset} of the next node, unless another service begins a range first.
-   */
+  /** The offset that the next node will have, unless another service begins a range first. */
   long latestOffset() {
     return latestOffset;
   }

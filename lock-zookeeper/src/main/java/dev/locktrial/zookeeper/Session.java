@@ -15,9 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.zookeeper.ZooKeeper;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One ZooKeeper session and all the state that ends with it, so that no grant outlives its session.
- */
+/** One ZooKeeper session and all state that ends with it, so that no grant outlives it. */
 final class Session {
   static final String EXPIRED = "its ZooKeeper session expired";
 

@@ -82,10 +82,7 @@ final class ZooKeeperDiagnosis {
     };
   }
 
-  /**
-   * No command shows forceSync. But if it is off, the server counts flushes of its log and no
-   * fsyncs.
-   */
+  /** No command shows forceSync. If it is off, the server counts log flushes but no fsyncs. */
   private static Finding forceSync(Address server, String metrics) {
     Check check = new Check("forceSync", server, Hazard.RESTART);
     Optional<String> fsyncs = field(metrics, "zk_cnt_fsynctime");

@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Gives each request to the current session, and fails it at its deadline if there is no answer.
- */
+/** Gives each request to the current session, and fails it if its deadline passes first. */
 final class ZooKeeperStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(ZooKeeperStore.class);
   private static final long SHORTEST_STALL = Duration.ofSeconds(4).toNanos();
@@ -51,18 +49,17 @@ final class ZooKeeperStore implements Store {
     CompletableFuture<Reply> answer = new CompletableFuture<>();
     Session session = connection.session();
     CompletableFuture<Reply> work = session.send(request);
-    Scheduler.Timer timer =
-        scheduler.at(
-            request.deadline(),
-            () -> {
-              answer.completeExceptionally(
-                  new TimeoutException("no answer from a ZooKeeper quorum in time"));
-              if (oldestOverdue == null
-                  || oldestOverdue.session != session
-                  || oldestOverdue.work.isDone()) {
-                oldestOverdue = new Overdue(session, work, System.nanoTime());
-              }
-            });
+    Runnable timeOut =
+        () -> {
+          answer.completeExceptionally(
+              new TimeoutException("no answer from a ZooKeeper quorum in time"));
+          if (oldestOverdue == null
+              || oldestOverdue.session != session
+              || oldestOverdue.work.isDone()) {
+            oldestOverdue = new Overdue(session, work, System.nanoTime());
+          }
+        };
+    Scheduler.Timer timer = scheduler.at(request.deadline(), timeOut);
     work.whenComplete((reply, failure) -> {
       timer.cancel();
       if (failure == null) {

@@ -1,6 +1,4 @@
-/**
- * The {@code zookeeper} backend: a queue of ephemeral nodes for each lock, laid out as Curator's.
- */
+/** The {@code zookeeper} backend: each lock is a queue of ephemeral nodes, as in Curator. */
 @NullMarked
 package dev.locktrial.zookeeper;
 

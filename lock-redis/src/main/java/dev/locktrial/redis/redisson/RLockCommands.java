@@ -19,9 +19,7 @@ record RLockCommands(StoreContext context, RedissonClient client, boolean cluste
     implements Lane.Wire<RedissonClaim> {
   private static final String EXTEND = Resources.text(RLockCommands.class, "extend.lua");
 
-  /**
-   * Renews a batch. In a Cluster each lock is in a slot of its own, and so needs its own script.
-   */
+  /** Renews a batch. In a Cluster, each lock has its own slot and so needs its own script. */
   @Override
   public List<Reply> exchange(List<RedissonClaim> batch, Duration timeout) throws Exception {
     long deadline = System.nanoTime() + timeout.toNanos();

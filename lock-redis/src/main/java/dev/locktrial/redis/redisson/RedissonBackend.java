@@ -17,9 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Serves {@code redisson:} followed by a Redis URL. It loads without Redisson, which is optional.
- */
+/** Serves {@code redisson:} and a Redis URL. It loads even without Redisson, which is optional. */
 public final class RedissonBackend implements Backend {
   @Override
   public String name() {

@@ -16,9 +16,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RLock;
 
-/**
- * One claim on an {@code RLock}. Where Redisson expects a thread id, it gives a number of its own.
- */
+/** One claim on an {@code RLock}. It has a number of its own in place of a thread's id. */
 final class RedissonClaim {
   /** Redisson announces a release but not an expiry, and does not say when that is due. */
   private static final Reply BUSY = new Reply.Busy(Duration.ofMillis(200));

@@ -18,9 +18,7 @@ import redis.clients.jedis.Protocol;
 
 /** Reads who holds {@code RLock}s, whether through Locktrial or through Redisson itself. */
 final class RedissonHolders {
-  /**
-   * The one field of a lock: a client's id and a thread's. Nothing else tells it from other hashes.
-   */
+  /** Only its one field, a client's id and a thread's, tells a lock from any other hash. */
   private static final Pattern OWNER = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}+){4}:-?\\d+");
 
   private RedissonHolders() {}

@@ -32,9 +32,7 @@ final class RedissonMutexes {
     this.renewals = new Lane<>(context, _ -> locks);
   }
 
-  /**
-   * Fails at the deadline, since Redisson waits out its own time-out even on a closed connection.
-   */
+  /** Fails at the deadline. Redisson would wait for longer, even on a closed connection. */
   CompletableFuture<Reply> send(Request request) {
     CompletableFuture<Reply> reply = dispatch(request).copy();
     Runnable timeOut =

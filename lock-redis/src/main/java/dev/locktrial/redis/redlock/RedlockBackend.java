@@ -51,9 +51,7 @@ public final class RedlockBackend implements Backend {
     return new RedlockStore(context);
   }
 
-  /**
-   * A claim holds if a majority of the nodes say so. Its token is the one that most of them have.
-   */
+  /** A claim holds if a majority of the nodes say so. Its token is the one that most have. */
   @Override
   public List<Claimant> claimants(StoreContext context, Optional<String> name) throws IOException {
     List<Topology.Single> nodes = RedlockNodes.in(context.url());

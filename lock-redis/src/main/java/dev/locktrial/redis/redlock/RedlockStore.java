@@ -36,10 +36,7 @@ final class RedlockStore implements Store {
   private final List<Shard> nodes;
   private final int quorum;
 
-  /**
-   * When each waiting claim arrived. All nodes order their queues by it, so a split vote does not
-   * recur.
-   */
+  /** When each waiter arrived. All nodes order their queues by it, so split votes do not recur. */
   private final Map<String, Long> arrivalTimes = new ConcurrentHashMap<>();
 
   RedlockStore(StoreContext context) {
@@ -127,10 +124,7 @@ final class RedlockStore implements Store {
                     new IOException("the grant expired before its token reached a quorum")));
   }
 
-  /**
-   * The answer is "busy" only if a quorum of nodes could grant. With fewer, nobody can take the
-   * lock.
-   */
+  /** The answer is "busy" only if a quorum could grant. Otherwise nobody can take the lock. */
   private Optional<Reply> refusal(Votes votes) {
     Stream<? extends Reply> refusals =
         votes.count(RedlockStore::isVote) >= quorum
@@ -160,9 +154,9 @@ final class RedlockStore implements Store {
   private CompletableFuture<Reply> confirm(Command command, long deadline) {
     return new VoteCollector(
             broadcast(command, deadline),
-            votes -> votes.count(Found.HELD) >= quorum || isGone(votes))
+            votes -> votes.count(Found.HELD::equals) >= quorum || isGone(votes))
         .result.thenCompose(votes -> {
-          if (votes.count(Found.HELD) >= quorum) {
+          if (votes.count(Found.HELD::equals) >= quorum) {
             return completedFuture(Found.HELD);
           }
           return isGone(votes)
@@ -184,7 +178,7 @@ final class RedlockStore implements Store {
   }
 
   private boolean isGone(Votes votes) {
-    return votes.count(Found.NOT_HELD) > nodes.size() - quorum;
+    return votes.count(Found.NOT_HELD::equals) > nodes.size() - quorum;
   }
 
   private List<CompletableFuture<Reply>> broadcast(Command command, long deadline) {

@@ -20,10 +20,6 @@ final class VoteCollector {
       return count;
     }
 
-    int count(Reply.Found found) {
-      return count(reply -> reply == found);
-    }
-
     IOException noQuorum(int quorum) {
       return new IOException(
           "no quorum of %d nodes agreed, and %d answered".formatted(quorum, replies.size()),

@@ -14,9 +14,7 @@ public record Command(Verb verb, Claim claim, long number) {
   public enum Verb {
     /** On RedLock, the number is the claim's arrival time, by which every node orders its queue. */
     QUEUE,
-    /**
-     * As {@code QUEUE}, and a release may grant the claim. The number says when the claim asked.
-     */
+    /** As {@code QUEUE}, but a release may grant it. The number says when the claim asked. */
     AWAIT,
     /** The number is as for {@code QUEUE}. */
     TRY,

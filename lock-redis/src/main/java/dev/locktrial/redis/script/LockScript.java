@@ -102,9 +102,7 @@ final class LockScript {
     }
   }
 
-  /**
-   * Records this service's lease, and then runs an empty batch to begin a sit-out if one is due.
-   */
+  /** Records this service's lease. An empty batch then begins a sit-out if one is due. */
   CheckIn checkIn(Duration keep, Optional<Duration> lastElsewhere) {
     CommandArguments arguments =
         new CommandArguments(EVAL).addObjects(CHECK_IN, 1, keys.state(), term);
@@ -178,11 +176,8 @@ final class LockScript {
         latches.add(keys.arrivals(command.claim()));
       }
     }
-    CommandArguments arguments =
-        new CommandArguments(eval)
-            .add(script)
-            .add(1 + batch.size() + latches.size())
-            .add(keys.state());
+    CommandArguments arguments = new CommandArguments(eval).add(script);
+    arguments.add(1 + batch.size() + latches.size()).add(keys.state());
     batch.forEach(command -> arguments.add(keys.lock(command.claim().key())));
     latches.forEach(arguments::add);
     arguments.add(term).add(sitOut.length().toMillis());

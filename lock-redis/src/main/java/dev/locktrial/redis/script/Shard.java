@@ -17,9 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/**
- * The locks that live on one master. It connects to the new master after a failover. Thread-safe.
- */
+/** The locks that live on one master, which it follows through a failover. Thread-safe. */
 public final class Shard implements AutoCloseable {
   private final WatchedLane<Command> lane;
   private final StoreContext context;
@@ -56,9 +54,7 @@ public final class Shard implements AutoCloseable {
     WatchedLane.awaitReadiness(shards.stream().map(shard -> shard.lane).toList(), needed);
   }
 
-  /**
-   * Whether every one of the shards would notice a backup that is restored into its running server.
-   */
+  /** Whether every shard would notice a backup that is restored into its running server. */
   public static boolean noticeRestores(List<Shard> shards) {
     return shards.stream().allMatch(shard -> shard.noticesRestores);
   }

@@ -1,6 +1,4 @@
-/**
- * The {@code redis} backend: a Lua script keeps each lock's queue. RedLock and Redisson use it too.
- */
+/** The {@code redis} backend and its Lua script, which RedLock and Redisson use too. */
 @NullMarked
 package dev.locktrial.redis.script;
 

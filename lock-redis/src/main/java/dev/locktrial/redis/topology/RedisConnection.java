@@ -25,9 +25,6 @@ import redis.clients.jedis.exceptions.JedisException;
  * Jedis can never reconnect unseen: {@code WAIT} is only of use on the connection that wrote.
  */
 public final class RedisConnection implements AutoCloseable {
-  private static final String OLD_JEDIS =
-      "lock-redis needs Jedis 8, and an older one is on the class path (on Spring Boot 3, set the Maven property jedis.version)";
-
   public final Address address;
   private final Socket socket;
   private final Connection connection;
@@ -54,15 +51,11 @@ public final class RedisConnection implements AutoCloseable {
               .database(options.database())
               .build();
       return new RedisConnection(address, socket, new Connection(() -> transport, config));
-    } catch (IOException | JedisException | NoSuchMethodError e) {
+    } catch (IOException | JedisException e) {
       if (socket != null) {
         socket.close();
       }
-      // If the NoSuchMethodError were the cause, Spring Boot would print its own analysis of it in
-      // place of this remedy.
-      throw e instanceof NoSuchMethodError
-          ? new IOException(OLD_JEDIS)
-          : new IOException("cannot connect to " + address, e);
+      throw new IOException("cannot connect to " + address, e);
     }
   }
 
@@ -79,10 +72,7 @@ public final class RedisConnection implements AutoCloseable {
     return Objects.requireNonNullElse(connection.executeCommand(command), List.of());
   }
 
-  /**
-   * Sends the command for each key, in one round trip. A key of another type gives an error in its
-   * place.
-   */
+  /** Sends the command for each key in one round trip. A key of the wrong type gives an error. */
   public List<Object> callEach(Protocol.Command command, List<String> keys) {
     keys.forEach(key -> connection.sendCommand(command, key));
     List<Object> replies = connection.getMany(keys.size());

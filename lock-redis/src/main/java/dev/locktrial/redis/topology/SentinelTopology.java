@@ -86,9 +86,7 @@ public final class SentinelTopology implements Topology {
     }
   }
 
-  /**
-   * A sentinel describes a replica with a flat list: a name, its value, the next name, and so on.
-   */
+  /** A sentinel describes a replica with one flat list, in which each value follows its name. */
   private static Address addressIn(List<?> fields) {
     List<String> words = fields.stream().map(RedisConnection::text).toList();
     return address(fields.get(words.indexOf("ip") + 1), fields.get(words.indexOf("port") + 1));

@@ -9,9 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/**
- * A Redis deployment: how to connect to its servers, and which is the master of a key. Thread-safe.
- */
+/** A Redis deployment: how to connect to it, and which server is a key's master. Thread-safe. */
 public sealed interface Topology permits Topology.Single, SentinelTopology, ClusterTopology {
   int DEFAULT_PORT = 6379;
 

@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Tells the client which server to try next and when, and notes when the attempt that worked began.
- */
+/** Tells the client which server to try next and when, and notes when each attempt began. */
 public final class ServerRotation implements HostProvider {
   private static final Logger LOG = LoggerFactory.getLogger(ServerRotation.class);
   private static final long LONGEST_PAUSE = Duration.ofSeconds(1).toNanos();
@@ -53,10 +51,10 @@ public final class ServerRotation implements HostProvider {
   }
 
   /** Under TLS the I/O thread is Netty's, which the client stops without waiting for it. */
-  public void awaitIoThread(Duration patience) throws InterruptedException {
+  public void awaitIoThread(Duration timeout) throws InterruptedException {
     Thread thread = ioThread;
     if (thread != null) {
-      thread.join(patience);
+      thread.join(timeout);
     }
   }
 

@@ -21,10 +21,7 @@ import org.apache.zookeeper.data.Stat;
  * even if the clock goes back.
  */
 public final class FormatNode {
-  /**
-   * The node's path below the root. It cannot clash with a lock, since no lock's key has an at
-   * sign.
-   */
+  /** The node's path below the root. No lock can have it, since no key has an at sign. */
   public static final String NODE = "/@format";
 
   public static final String OF_A_NEW_ROOT = "2 0 0";
@@ -42,9 +39,7 @@ public final class FormatNode {
   private final boolean hasRanges;
   private final long firstSequence;
 
-  /**
-   * @throws IllegalStateException if the format is unknown
-   */
+  /** Throws {@link IllegalStateException} if the format is unknown. */
   public FormatNode(String root, OpResult.GetDataResult node) {
     String text = node.getData() == null ? "" : new String(node.getData(), UTF_8);
     Matcher before = WITH_RANGES.matcher(text);

@@ -43,9 +43,7 @@ public final class QueueNodes {
         : ahead.stream().max(Comparator.comparingLong(QueueNodes::number));
   }
 
-  /**
-   * The nodes that have no {@link #blocker}, found in one pass. The nodes must be {@link #inOrder}.
-   */
+  /** The nodes that have no blocker, found in one pass. They must be {@link #inOrder}. */
   public static Set<String> admitted(List<String> nodes) {
     Set<String> admitted = new HashSet<>();
     int ahead = 0;

@@ -50,10 +50,7 @@ final class AdvisoryConnection implements Lane.Wire<Request> {
     this.maxLocks = maxLocks;
   }
 
-  /**
-   * A name that is a plain 64-bit number is its own key, so it excludes other code that uses that
-   * key.
-   */
+  /** A name that is a 64-bit number is its own key, and so excludes other users of that key. */
   static long key(String name, String escapedName) {
     if (name.matches("0|-?[1-9]\\d{0,18}") && new BigInteger(name).bitLength() < Long.SIZE) {
       return Long.parseLong(name);

@@ -88,10 +88,7 @@ final class AdvisoryStore implements Store {
     return session.abandon().thenCompose(_ -> onShared(request));
   }
 
-  /**
-   * The caller's thread never does the I/O. Its short deadline could close the session and free
-   * every lock.
-   */
+  /** Not on the caller's thread, whose short deadline could end the session and all its locks. */
   private CompletableFuture<Reply> onShared(Request request) {
     return shared.send(request, request.deadline(), false);
   }

@@ -14,9 +14,7 @@ import java.util.Set;
  * of a later revision is used as it is.
  */
 final class LeaseSchema {
-  /**
-   * Each revision has a file with its changes to the tables. The routines are replaced after those.
-   */
+  /** Each revision has a file of changes to the tables. The routines are replaced after those. */
   static final int REVISION = 2;
 
   /** An SQL expression that identifies the server. Each batch returns its value too. */

@@ -25,10 +25,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Leases as rows, on one connection for requests and one for wake-ups. */
 final class LeaseTableStore implements Store {
-  /**
-   * How long a missing schema is left alone. A restore drops it, and fails if a client recreates
-   * it.
-   */
+  /** How long a missing schema is left alone: a restore fails if a client recreates it first. */
   private static final long RESTORE_WAIT = Duration.ofSeconds(1).toNanos();
 
   private final StoreContext context;
@@ -81,9 +78,7 @@ final class LeaseTableStore implements Store {
         : reply;
   }
 
-  /**
-   * Behind a pooler, waiters poll: LISTEN would stay on a server connection that others then use.
-   */
+  /** Behind a pooler, waiters poll, since LISTEN would stay on a connection that others use. */
   private Reply withWakeUp(Reply reply) {
     if (reply instanceof Reply.Busy busy) {
       return behindPooler ? new Reply.Busy(Subscriber.QUICK_POLL) : wakeUps.cover(busy);
