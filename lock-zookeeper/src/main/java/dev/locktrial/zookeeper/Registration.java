@@ -111,15 +111,14 @@ final class Registration {
   }
 
   private CompletableFuture<FormatNode> register() {
-    return session
-        .root
-        .format()
-        .exceptionallyCompose(AsyncClient.ifMissing(() -> session.root.open()))
+    RootNode root = session.root;
+    return root.format()
+        .exceptionallyCompose(AsyncClient.ifMissing(root::open))
         .thenCompose(before -> {
           // These share a round trip, and the session's order puts the reads last.
           CompletableFuture<?> rest =
               CompletableFuture.allOf(beginRange(before), recordLease(), readLeases());
-          return session.root.format().thenCombine(rest, (after, _) -> after);
+          return root.format().thenCombine(rest, (after, _) -> after);
         })
         .thenApply(format -> {
           latestOffset = format.offset();
@@ -142,14 +141,12 @@ final class Registration {
   }
 
   private CompletableFuture<List<String>> readLeases() {
-    return session
-        .client
-        .children(formatNode, null)
-        .thenApply(nodes -> {
-          LongStream leases =
-              nodes.stream().mapToLong(node -> Long.parseLong(node.split("-", 2)[0]));
-          session.sitOut.noteLongestLease(Duration.ofMillis(leases.max().orElse(0)));
-          return nodes;
-        });
+    return session.client.children(formatNode, null).thenApply(this::noteLongestLease);
+  }
+
+  private List<String> noteLongestLease(List<String> nodes) {
+    LongStream leases = nodes.stream().mapToLong(node -> Long.parseLong(node.split("-", 2)[0]));
+    session.sitOut.noteLongestLease(Duration.ofMillis(leases.max().orElse(0)));
+    return nodes;
   }
 }

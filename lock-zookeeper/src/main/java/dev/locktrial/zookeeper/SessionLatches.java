@@ -77,11 +77,9 @@ final class SessionLatches {
 
   private CompletableFuture<Reply> read(Claim claim, @Nullable Watcher watcher) {
     Reply untouched = new Reply.Remaining(claim.mode().count());
-    return session
-        .client
-        .find(path(claim), watcher)
-        .thenApply(
-            found -> found.map(node -> markIfOpen(claim, LatchNode.of(node))).orElse(untouched));
+    var latch =
+        session.client.find(path(claim), watcher).thenApply(node -> node.map(LatchNode::of));
+    return latch.thenApply(found -> found.map(it -> markIfOpen(claim, it)).orElse(untouched));
   }
 
   /** Whoever first sees a latch open marks it, since the last to arrive may have crashed. */
@@ -121,12 +119,10 @@ final class SessionLatches {
   private CompletableFuture<Reply> createWithArrival(Claim claim) {
     String path = path(claim);
     List<ACL> acl = session.root.acl();
-    CompletableFuture<Boolean> created =
-        session.client.transact(
-            List.of(
-                Op.create(
-                    path, LatchNode.data(claim.mode().count(), false), acl, CreateMode.PERSISTENT),
-                Op.create(path + "/" + claim.id(), new byte[0], acl, CreateMode.PERSISTENT)));
+    byte[] data = LatchNode.data(claim.mode().count(), false);
+    Op latch = Op.create(path, data, acl, CreateMode.PERSISTENT);
+    Op arrival = Op.create(path + "/" + claim.id(), new byte[0], acl, CreateMode.PERSISTENT);
+    CompletableFuture<Boolean> created = session.client.transact(List.of(latch, arrival));
     return created
         .thenCombine(read(claim, null), (_, count) -> count)
         .exceptionallyCompose(failure ->

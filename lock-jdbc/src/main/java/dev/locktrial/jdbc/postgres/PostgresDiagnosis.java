@@ -69,12 +69,8 @@ public final class PostgresDiagnosis {
   }
 
   private Finding roles(List<Address> primaries, int silent) {
-    Check check =
-        new Check(
-            "standby",
-            primaries.isEmpty() ? url : primaries.getFirst(),
-            Hazard.FAILOVER,
-            Hazard.SPLIT_BRAIN);
+    Object server = primaries.isEmpty() ? url : primaries.getFirst();
+    Check check = new Check("standby", server, Hazard.FAILOVER, Hazard.SPLIT_BRAIN);
     if (primaries.size() > 1) {
       return check.unsafe(
           "The URL leads to several primaries, " + primaries + ", and each can grant the same lock",

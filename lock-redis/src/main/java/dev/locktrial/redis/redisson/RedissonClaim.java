@@ -15,6 +15,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RLock;
+import org.redisson.api.RTopic;
 
 /** One claim on an {@code RLock}. It has a number of its own in place of a thread's id. */
 final class RedissonClaim {
@@ -97,11 +98,8 @@ final class RedissonClaim {
       if (subscription != null || !listens) {
         return;
       }
-      started =
-          locks
-              .releasesOf(name)
-              .addListenerAsync(String.class, (_, _) -> wake.run())
-              .toCompletableFuture();
+      RTopic releases = locks.releasesOf(name);
+      started = releases.addListenerAsync(String.class, (_, _) -> wake.run()).toCompletableFuture();
       subscription = started;
     }
     // The lock may have been released before the subscription took effect.

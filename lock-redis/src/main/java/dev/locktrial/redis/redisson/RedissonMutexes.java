@@ -24,11 +24,8 @@ final class RedissonMutexes {
 
   RedissonMutexes(StoreContext context, Topology topology) {
     this.context = context;
-    this.locks =
-        new RLockCommands(
-            context,
-            RedissonClients.create(context, topology),
-            topology instanceof ClusterTopology);
+    boolean clustered = topology instanceof ClusterTopology;
+    this.locks = new RLockCommands(context, RedissonClients.create(context, topology), clustered);
     this.renewals = new Lane<>(context, _ -> locks);
   }
 
@@ -38,7 +35,7 @@ final class RedissonMutexes {
     Runnable timeOut =
         () -> reply.completeExceptionally(new TimeoutException("Redisson got no reply in time"));
     Scheduler.Timer timer = context.scheduler().at(request.deadline(), timeOut);
-    reply.whenComplete((answer, failure) -> timer.cancel());
+    reply.whenComplete((_, _) -> timer.cancel());
     return reply;
   }
 
@@ -50,7 +47,7 @@ final class RedissonMutexes {
       case TRY ->
           claim(request)
               .acquire(false)
-              .whenComplete((reply, failure) -> {
+              .whenComplete((reply, _) -> {
                 if (reply instanceof Reply.Busy) {
                   claims.remove(id);
                 }

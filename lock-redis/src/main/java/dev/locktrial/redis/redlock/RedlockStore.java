@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A lock that is held while a majority of independent nodes say so. All are asked at once. */
@@ -83,20 +84,15 @@ final class RedlockStore implements Store {
   }
 
   private CompletableFuture<Votes> collectVotes(List<CompletableFuture<Reply>> pending) {
-    VoteCollector collector =
-        new VoteCollector(
-            pending,
-            votes ->
-                votes.count(Reply.Granted.class::isInstance) >= quorum
-                    || votes.count(Reply.Busy.class::isInstance) >= quorum);
+    Predicate<Votes> granted = votes -> votes.count(Reply.Granted.class::isInstance) >= quorum;
+    Predicate<Votes> busy = votes -> votes.count(Reply.Busy.class::isInstance) >= quorum;
+    VoteCollector collector = new VoteCollector(pending, granted.or(busy));
     Scheduler scheduler = context.scheduler();
     new VoteCollector(pending, votes -> votes.count(RedlockStore::isVote) >= quorum)
         .result.thenRun(() -> {
           if (!collector.result.isDone()) {
-            Scheduler.Timer timer =
-                scheduler.at(
-                    scheduler.now() + SLOW_NODE_WAIT,
-                    () -> collector.result.complete(collector.soFar()));
+            Runnable giveUp = () -> collector.result.complete(collector.soFar());
+            Scheduler.Timer timer = scheduler.at(scheduler.now() + SLOW_NODE_WAIT, giveUp);
             collector.result.thenRun(timer::cancel);
           }
         });
@@ -152,27 +148,22 @@ final class RedlockStore implements Store {
   }
 
   private CompletableFuture<Reply> confirm(Command command, long deadline) {
-    return new VoteCollector(
-            broadcast(command, deadline),
-            votes -> votes.count(Found.HELD::equals) >= quorum || isGone(votes))
-        .result.thenCompose(votes -> {
-          if (votes.count(Found.HELD::equals) >= quorum) {
-            return completedFuture(Found.HELD);
-          }
-          return isGone(votes)
-              ? completedFuture(Found.NOT_HELD)
-              : failedFuture(votes.noQuorum(quorum));
-        });
+    return decide(
+        command, deadline, votes -> votes.count(Found.HELD::equals) >= quorum || isGone(votes));
   }
 
   /** Goes to every node, since one that seemed to fail may have granted. */
   private CompletableFuture<Reply> release(Request request) {
     arrivalTimes.remove(request.claim().id());
-    return new VoteCollector(
-            broadcast(Command.of(request, 0), request.deadline()),
-            votes -> votes.replies().size() >= quorum)
+    Command command = Command.of(request, 0);
+    return decide(command, request.deadline(), votes -> votes.replies().size() >= quorum);
+  }
+
+  /** Asks every node, and says whether the claim held once the votes are enough to tell. */
+  private CompletableFuture<Reply> decide(Command command, long deadline, Predicate<Votes> enough) {
+    return new VoteCollector(broadcast(command, deadline), enough)
         .result.thenCompose(votes ->
-            votes.replies().size() >= quorum
+            enough.test(votes)
                 ? completedFuture(Found.of(!isGone(votes)))
                 : failedFuture(votes.noQuorum(quorum)));
   }

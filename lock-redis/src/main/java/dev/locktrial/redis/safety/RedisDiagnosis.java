@@ -110,8 +110,8 @@ public final class RedisDiagnosis {
           count + ". One that lags can take over and grant a held lock again",
           "In the application: " + wayToSitOut().get());
     }
-    if (stated < known
-        || (known > 0 && safety.replicas().isEmpty() && topology instanceof Topology.Single)) {
+    boolean unstated = known > 0 && safety.replicas().isEmpty();
+    if (stated < known || (unstated && topology instanceof Topology.Single)) {
       return check.unsafe(
           count
               + ", but the URL does not say so. Cut off from them, it can grant beside its successor",

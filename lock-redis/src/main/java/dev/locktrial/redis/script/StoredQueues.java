@@ -48,9 +48,8 @@ public final class StoredQueues {
     Map<Address, List<KeySpace>> byMaster = new LinkedHashMap<>();
     for (String tag : topology.shardTags()) {
       KeySpace space = new KeySpace(prefix, tag);
-      byMaster
-          .computeIfAbsent(topology.masterOf(space.state()).address(), _ -> new ArrayList<>())
-          .add(space);
+      Address master = topology.masterOf(space.state()).address();
+      byMaster.computeIfAbsent(master, _ -> new ArrayList<>()).add(space);
     }
     String anyLock =
         new KeySpace(prefix, topology instanceof ClusterTopology ? "{*}:" : "").lock("*");

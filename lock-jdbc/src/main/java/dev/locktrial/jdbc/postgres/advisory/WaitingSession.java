@@ -124,11 +124,8 @@ final class WaitingSession {
       // for a term. So a waiter has only a short time to confirm its grant, and the full term
       // starts then.
       long confirmMillis = Math.clamp(context.term().toMillis() / 10, 250, 1000);
-      session.query(
-          WAIT,
-          (_, rowNumber) -> rowNumber,
-          Long.toString(confirmMillis),
-          AdvisoryConnection.key(claim));
+      long key = AdvisoryConnection.key(claim);
+      session.query(WAIT, (_, rowNumber) -> rowNumber, Long.toString(confirmMillis), key);
       locks.adopt(claim);
       waited.complete(null);
       context.events().wake(claim.id());

@@ -59,13 +59,10 @@ final class LeaseTableStore implements Store {
     } catch (Exception e) {
       close();
       LockUnavailableException failure = Failures.cannotConnect(context.url(), e);
+      String advice = ". Have your DBA run this script in the same database:\n\n" + scriptForDba;
       throw scriptForDba.isEmpty()
           ? failure
-          : new LockUnavailableException(
-              failure.getMessage()
-                  + ". Have your DBA run this script in the same database:\n\n"
-                  + scriptForDba,
-              e);
+          : new LockUnavailableException(failure.getMessage() + advice, e);
     }
   }
 
