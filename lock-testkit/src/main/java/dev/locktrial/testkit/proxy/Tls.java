@@ -54,7 +54,10 @@ public final class Tls {
           Directories.writePrivate(
               directory.resolve("key.pem"),
               pem("PRIVATE KEY", store.getKey(ALIAS, password).getEncoded()));
-      KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+      // "PKIX" would decrypt the key at every handshake. That is slow enough for Redis nodes to
+      // time
+      // out and reconnect, faster than their handshakes end.
+      KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
       keys.init(store, password);
       TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
       trust.init(store);
