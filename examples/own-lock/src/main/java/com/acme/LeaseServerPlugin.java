@@ -10,7 +10,8 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 
 /** Adds a store to the trial: it starts a {@link LeaseServer}, and names the lock that uses it. */
 public final class LeaseServerPlugin implements StorePlugin {
@@ -24,12 +25,11 @@ public final class LeaseServerPlugin implements StorePlugin {
   }
 
   @Override
-  public Set<Servers> servers() {
-    return Set.of(SERVERS);
+  public Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of(SERVERS, _ -> start());
   }
 
-  @Override
-  public Cluster start(Servers servers, Deployment deployment) {
+  private static Cluster start() {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     URL jar = LeaseServer.class.getProtectionDomain().getCodeSource().getLocation();
     String classPath = Path.of(URI.create(jar.toString())).toString();

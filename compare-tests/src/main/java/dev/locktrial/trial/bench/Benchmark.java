@@ -1,11 +1,13 @@
 package dev.locktrial.trial.bench;
 
 import dev.locktrial.LockException;
-import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Clusters;
+import dev.locktrial.testkit.FaultProxy;
 import dev.locktrial.trial.contender.BenchStore;
 import dev.locktrial.trial.contender.BenchTarget;
+import dev.locktrial.trial.contender.Client;
 import dev.locktrial.trial.contender.Contender;
+import dev.locktrial.trial.contender.Role;
 import dev.locktrial.trial.contender.Workload;
 import dev.locktrial.trial.subject.Catalogue;
 import dev.locktrial.trial.subject.TrialKind;
@@ -18,14 +20,19 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One run of the benchmark. Closing it removes what it stored and stops what it started. */
@@ -47,6 +54,8 @@ public final class Benchmark implements AutoCloseable {
       Duration duration,
       Duration roundTrip) {}
 
+  private static final String IN_PROCESS = "in-process";
+
   private record ReadyStore(ProxiedTarget proxied, List<Contender> contenders) {}
 
   private final Plan plan;
@@ -62,7 +71,9 @@ public final class Benchmark implements AutoCloseable {
 
   /** Every contender's name. One with a slash is a backend through another interface. */
   public static List<String> contenderNames() {
-    return stores().stream().flatMap(Benchmark::contendersOf).map(Contender::name).toList();
+    return Stream.concat(stores().stream().flatMap(Benchmark::contendersOf), Stream.of(inProcess()))
+        .map(Contender::name)
+        .toList();
   }
 
   /** Throws {@link IllegalArgumentException} unless the benchmark can use the URL. */
@@ -121,8 +132,8 @@ public final class Benchmark implements AutoCloseable {
       tasks.add(() -> prepare(storeOf(url), url.toString(), url));
     }
     for (BenchStore store : stores()) {
-      if ((plan.urls.isEmpty() || store.schemes().isEmpty()) && !chosen(store).isEmpty()) {
-        String url = store.startForBenchmark().map(closer::add).map(Cluster::url).orElse("memory:");
+      if (plan.urls.isEmpty() && !chosen(contendersOf(store)).isEmpty()) {
+        String url = closer.add(store.startForBenchmark()).url();
         tasks.add(() -> prepare(store, store.name(), new LockUrl(url, Map.of())));
       }
     }
@@ -134,6 +145,11 @@ public final class Benchmark implements AutoCloseable {
       for (Future<ReadyStore> store : threads.invokeAll(tasks)) {
         ready.add(store.get());
       }
+      BenchTarget memory = new BenchTarget(new LockUrl("memory:", Map.of()), prefix, plan.kind);
+      ready.add(
+          new ReadyStore(
+              new ProxiedTarget(IN_PROCESS, memory, List.of(), false),
+              chosen(Stream.of(inProcess()))));
       return ready;
     } catch (ExecutionException e) {
       throw e.getCause() instanceof Exception cause ? cause : e;
@@ -144,25 +160,27 @@ public final class Benchmark implements AutoCloseable {
 
   private ReadyStore prepare(BenchStore store, String label, LockUrl url) throws Exception {
     BenchTarget target = new BenchTarget(url, prefix, plan.kind);
-    ProxiedTarget proxied = new ProxiedTarget(store, label, target, plan.roundTrip, closer);
+    List<FaultProxy> proxies =
+        store.proxiable(url).stream()
+            .map(server -> closer.add(FaultProxy.to(server, plan.roundTrip)))
+            .toList();
+    ProxiedTarget proxied = new ProxiedTarget(label, target, proxies, !plan.roundTrip.isZero());
     // Added first, because Ctrl-C may come during the sit-out, when the store already has our data.
     AutoCloseable cleanUp = closer.add(() -> store.cleanUp(target));
     try {
       // Locktrial connects before any peer, because it says what is wrong with a server or
       // password.
-      if (!store.backends().isEmpty()) {
-        store.backends().getFirst().service().apply(target).build().close();
-      }
+      store.backends().getFirst().service().apply(target).build().close();
     } catch (LockException refused) {
       closer.remove(cleanUp);
       throw refused;
     }
     store.prepare(target);
-    return new ReadyStore(proxied, chosen(store));
+    return new ReadyStore(proxied, chosen(contendersOf(store)));
   }
 
-  private List<Contender> chosen(BenchStore store) {
-    return contendersOf(store)
+  private List<Contender> chosen(Stream<Contender> contenders) {
+    return contenders
         .filter(one -> plan.contenders.contains(one.name()) && one.kinds().contains(plan.kind))
         .toList();
   }
@@ -183,13 +201,24 @@ public final class Benchmark implements AutoCloseable {
                     .formatted(plan.roundTrip.toNanos() / 1e6));
   }
 
-  /** The plug-ins that can be timed, and then the in-process lock. */
   private static List<BenchStore> stores() {
-    Stream<BenchStore> plugins =
-        Catalogue.load().plugins().stream()
-            .filter(BenchStore.class::isInstance)
-            .map(BenchStore.class::cast);
-    return Stream.concat(plugins, Stream.of(new InProcessStore())).toList();
+    return Catalogue.load().plugins().stream()
+        .filter(BenchStore.class::isInstance)
+        .map(BenchStore.class::cast)
+        .toList();
+  }
+
+  /** All clients share a fair lock in this JVM, which shows the best that the work allows. */
+  private static Contender inProcess() {
+    Map<String, Lock> locks = new ConcurrentHashMap<>();
+    Function<String, Lock> lockOf =
+        name -> locks.computeIfAbsent(name, _ -> new ReentrantLock(true));
+    return new Contender(
+        IN_PROCESS,
+        Role.REFERENCE,
+        Set.of(TrialKind.MUTEX, TrialKind.FAIR),
+        Workload::contends,
+        _ -> Client.ofLocks(lockOf, () -> {}));
   }
 
   private static Stream<Contender> contendersOf(BenchStore store) {

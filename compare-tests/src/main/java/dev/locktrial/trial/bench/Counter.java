@@ -8,10 +8,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 
-/**
- * The work under the lock: a read and then a write, which loses updates if the lock admits two
- * holders.
- */
+/** The work under the lock: a read and then a write, which loses updates if holders overlap. */
 interface Counter extends AutoCloseable {
   /** Returns one thread's way to add one, given the number of the name that it holds. */
   IntConsumer newAdder();

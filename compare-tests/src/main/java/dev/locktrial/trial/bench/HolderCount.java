@@ -5,9 +5,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 
-/**
- * Counts the holders of each name, to catch a semaphore or read-write lock that admits too many.
- */
+/** Counts the holders of each name, to catch a shared lock that admits too many. */
 final class HolderCount {
   private static final int READERS = 1 << 16;
 
@@ -20,9 +18,7 @@ final class HolderCount {
     capacity = kind == TrialKind.SEMAPHORE ? TrialKind.PERMITS : READERS;
   }
 
-  /**
-   * Runs a holder's work. A holder that shares counts as one, and any other as the whole capacity.
-   */
+  /** Runs a holder's work. One that shares counts as one, and any other as the whole capacity. */
   void count(int name, boolean shares, IntConsumer work) {
     int weight = shares ? 1 : capacity;
     if (inside.addAndGet(name, weight) > capacity) {

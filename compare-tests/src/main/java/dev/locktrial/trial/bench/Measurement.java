@@ -83,9 +83,7 @@ final class Measurement {
     }
   }
 
-  /**
-   * Opens new clients for each run, so that an idle library's threads cannot slow another's run.
-   */
+  /** Each run gets new clients, so that an idle library's threads cannot slow another library. */
   private void withClients(BenchTarget target, Step step) throws InterruptedException {
     if (problem != null) {
       return;

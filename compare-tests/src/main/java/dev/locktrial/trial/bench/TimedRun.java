@@ -64,9 +64,7 @@ final class TimedRun {
     this.names = IntStream.range(0, workload.names()).mapToObj(n -> prefix + "-" + n).toList();
   }
 
-  /**
-   * Runs the threads through the lead-in, which is not measured, and then through the timed period.
-   */
+  /** Runs the threads through the unmeasured lead-in, and straight on through the timed period. */
   Sample run(List<Client> clients, Duration leadIn, Duration timed) throws Exception {
     ExecutorService pool = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
     try {

@@ -6,9 +6,16 @@ import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
-/** Turns names on the command line into the things that they name. */
+/** Checks an option's value against the names or the range that it allows. */
 final class Choices {
   private Choices() {}
+
+  static void requireRange(CommandSpec spec, String option, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new ParameterException(
+          spec.commandLine(), "%s must be from %s to %s".formatted(option, least, most));
+    }
+  }
 
   static <T> List<T> choose(
       CommandSpec spec, String kind, List<String> asked, List<T> known, Function<T, String> name) {

@@ -110,7 +110,7 @@ final class Compare implements Callable<Integer> {
               chosenSubjects(catalogue),
               chosenFaults(),
               kind.chosen(spec),
-              deployment.deployment());
+              deployment.deployment(spec));
     } catch (IllegalArgumentException e) {
       throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()), e);
     }

@@ -5,7 +5,9 @@ import dev.locktrial.trial.subject.Deployment;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The options that make the trial resemble a user's own system. */
 final class DeploymentOptions {
@@ -43,17 +45,12 @@ final class DeploymentOptions {
       description = "How many servers a RedLock has. Default: ${DEFAULT-VALUE}.")
   int redlockNodes = Deployment.USUAL.redlockNodes();
 
-  /** Throws {@link IllegalArgumentException} for a value out of range. */
-  Deployment deployment() {
+  Deployment deployment(CommandSpec spec) {
     if (term != null && (term.compareTo(SHORTEST_TERM) < 0 || term.compareTo(LONGEST_TERM) > 0)) {
-      throw new IllegalArgumentException("--term must be from 1s to 10m");
+      throw new ParameterException(spec.commandLine(), "--term must be from 1s to 10m");
     }
-    if (workers < 2 || workers > MOST_WORKERS) {
-      throw new IllegalArgumentException("--workers must be from 2 to " + MOST_WORKERS);
-    }
-    if (redlockNodes < 3 || redlockNodes > MOST_NODES) {
-      throw new IllegalArgumentException("--redlock-nodes must be from 3 to " + MOST_NODES);
-    }
+    Choices.requireRange(spec, "--workers", workers, 2, MOST_WORKERS);
+    Choices.requireRange(spec, "--redlock-nodes", redlockNodes, 3, MOST_NODES);
     return new Deployment(
         Optional.ofNullable(term), workers, synchronousStandby, redisPersistence, redlockNodes);
   }

@@ -128,7 +128,7 @@ final class Sale implements Callable<Integer> {
     try (FolderLock claim = FolderLock.replacing(out.folder, Audit.FILE, SaleProcesses.FOLDER);
         SaleProcesses processes =
             SaleProcesses.start(plan, out.folder, spec.commandLine().getErr()::println)) {
-      Audit audit = FlashSale.run(plan, processes, spec.commandLine().getErr()::println);
+      Audit audit = new FlashSale(plan, processes, spec.commandLine().getErr()::println).run();
       new ResultsFolder(out.folder).replace(Audit.FILE, ResultsFolder.json(audit));
       printer.println(audit.text() + "Saved: " + out.folder.resolve(Audit.FILE));
       if (keepRunning) {
@@ -148,16 +148,10 @@ final class Sale implements Callable<Integer> {
   private SalePlan plan() {
     Subject subject = choose("lock", lock, Catalogue.load().subjects(), Subject::name);
     SaleFault chosen = choose("fault", fault, List.of(SaleFault.values()), SaleFault::label);
-    require(
-        instances >= 1 && instances <= MOST_INSTANCES,
-        "--instances must be from 1 to " + MOST_INSTANCES);
-    require(buyers >= 1 && buyers <= MOST_BUYERS, "--buyers must be from 1 to " + MOST_BUYERS);
-    require(
-        rounds >= 1 && rounds <= MOST_REQUESTS / buyers,
-        "--rounds must be from 1 to " + MOST_REQUESTS / buyers);
-    require(
-        warmUp >= 0 && warmUp <= MOST_REQUESTS / buyers,
-        "--warm-up must be from 0 to " + MOST_REQUESTS / buyers);
+    Choices.requireRange(spec, "--instances", instances, 1, MOST_INSTANCES);
+    Choices.requireRange(spec, "--buyers", buyers, 1, MOST_BUYERS);
+    Choices.requireRange(spec, "--rounds", rounds, 1, MOST_REQUESTS / buyers);
+    Choices.requireRange(spec, "--warm-up", warmUp, 0, MOST_REQUESTS / buyers);
     require(stock >= 0, "--stock must not be negative");
     require(term.toSeconds() >= 1 && term.toMinutes() < 2, "--term must be from 1s to under 2m");
     require(

@@ -16,9 +16,7 @@ public final class LockServers implements AutoCloseable {
   private @Nullable Cluster replacement;
   private long replacementStarted;
 
-  /**
-   * Starts the first servers. For a lock that has no servers, the starter returns an empty value.
-   */
+  /** Starts the first servers. The starter's result is empty for a lock that has no servers. */
   public LockServers(Supplier<Optional<Cluster>> starter) {
     this.starter = starter;
     current = starter.get();

@@ -4,10 +4,7 @@ import dev.locktrial.trial.history.Event;
 import dev.locktrial.trial.worker.Instruction;
 import java.time.Duration;
 
-/**
- * A holder that has read the stock, has checked its lock for the last time, and waits for
- * permission to write.
- */
+/** A holder that has read the stock, has last checked its lock, and is stopped before its write. */
 public final class ParkedHolder {
   private final Worker worker;
   private final Event.Parked parked;

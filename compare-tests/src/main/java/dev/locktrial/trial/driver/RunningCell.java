@@ -27,10 +27,7 @@ public final class RunningCell implements AutoCloseable {
   /** How often the lock must change workers. It is three times what the checkers require. */
   private static final int HANDOVERS = 30;
 
-  /**
-   * The time limit of steps that must succeed. It is long, so that a busy machine changes no
-   * verdict.
-   */
+  /** The limit for steps that must succeed. It is long, so a busy machine changes no verdict. */
   private static final Duration LIMIT = Duration.ofSeconds(60);
 
   private static final Duration LIMIT_TO_LEAVE = Duration.ofSeconds(20);
@@ -92,6 +89,11 @@ public final class RunningCell implements AutoCloseable {
 
   public Duration term() {
     return setting.term();
+  }
+
+  /** How long to wait for a grant before concluding that none will come. */
+  public Duration patience() {
+    return term().multipliedBy(2).plusSeconds(10);
   }
 
   /** The workers, in a fixed order. A new worker takes the position of the one that it replaces. */
@@ -157,15 +159,12 @@ public final class RunningCell implements AutoCloseable {
   }
 
   /** Waits for any sale from now on, and returns whether one came in time. */
-  public boolean awaitSale(Duration limit) throws InterruptedException {
+  public boolean awaitSale() throws InterruptedException {
     long now = System.nanoTime();
-    return events.await(limit, () -> events.soldAfter(now));
+    return events.await(patience(), () -> events.soldAfter(now));
   }
 
-  /**
-   * Runs the cause, and waits for the stock to change. It is for a write that no worker will
-   * report.
-   */
+  /** Runs the cause and waits for the stock to change, by a write that no worker will report. */
   public void awaitStockChange(Runnable cause, Duration limit) throws InterruptedException {
     try (Stock stock = Stock.connect(setting.stock().url())) {
       Counts before = stock.remaining(setting.item());
@@ -181,10 +180,10 @@ public final class RunningCell implements AutoCloseable {
    * Waits until every live worker has sold and the lock has changed workers often. It returns
    * whether that happened in time.
    */
-  public boolean awaitTurns(Duration limit) throws InterruptedException {
+  public boolean awaitTurns() throws InterruptedException {
     long now = System.nanoTime();
     long before = events.handovers();
-    return events.await(limit, () -> isBusy(now, before));
+    return events.await(patience(), () -> isBusy(now, before));
   }
 
   /** Puts a new worker in the place of each killed one. */

@@ -60,11 +60,11 @@ public final class Worker {
   }
 
   public void pause() {
-    process.pause();
+    process.child.pause();
   }
 
   public void resume() {
-    process.resume();
+    process.child.resume();
   }
 
   /** Sends SIGKILL and records it. */

@@ -14,7 +14,7 @@ public final class WorkerPool implements AutoCloseable {
 
   /** Reuses an idle process if there is one. Call {@link #killIdle} before changing the subject. */
   WorkerProcess take(List<Path> classPath) {
-    return idle.isEmpty() ? WorkerProcess.start(classPath) : idle.remove();
+    return idle.isEmpty() ? new WorkerProcess(classPath) : idle.remove();
   }
 
   void giveBack(WorkerProcess process) {

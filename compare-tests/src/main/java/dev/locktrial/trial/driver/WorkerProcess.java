@@ -22,23 +22,15 @@ import java.util.stream.Stream;
 
 /** A worker's JVM. It takes instructions, and passes its events to the current listener. */
 final class WorkerProcess {
-  private final ChildProcess child;
+  final ChildProcess child;
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
   private volatile Consumer<Event> listener = _ -> {};
   private volatile boolean killed;
 
-  private WorkerProcess(List<Path> classPath) {
+  /** The given entries come first, so that a user's lock gets its own versions of libraries. */
+  WorkerProcess(List<Path> classPath) {
     child = ChildProcess.start(command(classPath));
-  }
-
-  /**
-   * The given entries come first on the class path, so that a user's lock gets its own versions of
-   * libraries.
-   */
-  static WorkerProcess start(List<Path> classPath) {
-    WorkerProcess process = new WorkerProcess(classPath);
-    Thread.ofPlatform().daemon().name("worker-" + process.child.pid()).start(process::relay);
-    return process;
+    Thread.ofPlatform().daemon().name("worker-" + child.pid()).start(this::relay);
   }
 
   void listen(Consumer<Event> listener) {
@@ -52,14 +44,6 @@ final class WorkerProcess {
     } catch (IOException e) {
       throw new UncheckedIOException("a worker has ended unexpectedly", e);
     }
-  }
-
-  void pause() {
-    child.pause();
-  }
-
-  void resume() {
-    child.resume();
   }
 
   /** Returns once the process is dead and the listener has had all that it wrote. */

@@ -46,28 +46,23 @@ final class DataLossScripts {
     replaceUnderHolder(running, context, RandomServerScripts::underParkedHolder);
   }
 
-  /**
-   * The backup is taken while the lock is free, so that the verdict does not depend on who held it.
-   */
+  /** The backup is taken while the lock is free, so the verdict cannot depend on who held it. */
   static void restore(RunningCell running, FaultContext context) throws InterruptedException {
     running.rest();
     ServerScripts.awaitReplicas(running);
     Backup backup = running.cluster().backUp();
     running.resume();
-    running.awaitTurns(Faults.patience(running.term()));
+    running.awaitTurns();
     underHolder(running, context, backup::restore, ServerScripts::withinTerm);
   }
 
-  /**
-   * The backup is taken in full traffic, so the restore brings back that moment's holder and
-   * waiters.
-   */
+  /** The backup is taken in full traffic, so the restore brings back old holders and waiters. */
   static void restoreInTraffic(RunningCell running, FaultContext context)
       throws InterruptedException {
     CompletableFuture<Backup> backup = new CompletableFuture<>();
     context.named("backup").inject(TARGET, () -> backup.complete(running.cluster().backUp()));
-    running.awaitTurns(Faults.patience(running.term()));
-    WorkerScripts.sleepAboutATerm(running, context);
+    running.awaitTurns();
+    context.sleepAboutATerm();
     underHolder(running, context, backup.join()::restore, RandomServerScripts::underParkedHolder);
   }
 

@@ -26,10 +26,7 @@ public record Fault(
   /** The usual term. It is short, because many faults must wait for it to run out. */
   static final Duration TERM = Duration.ofSeconds(2);
 
-  /**
-   * Injects a fault while the workers sell, and returns once the script no longer keeps them from
-   * selling.
-   */
+  /** Injects a fault while the workers sell, and returns once it no longer holds them up. */
   @FunctionalInterface
   public interface Script {
     Script IDLE = (_, _) -> {};

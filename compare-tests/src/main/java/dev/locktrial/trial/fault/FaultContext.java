@@ -12,9 +12,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What a script uses to inject a fault, to record it in the history, and to make random choices.
- */
+/** What a script uses to inject and record a fault, and to make random choices. */
 public record FaultContext(
     String kind,
     Set<Hazard> hazards,
@@ -22,10 +20,7 @@ public record FaultContext(
     Random random,
     Consumer<String> progress) {
 
-  /**
-   * Runs the effect, which must return only once it is in force, and records when it began and
-   * ended.
-   */
+  /** Runs and records an effect, which must return only once the fault is in force. */
   void inject(String target, Runnable effect) {
     inject(target, (String) null, effect);
   }
@@ -43,6 +38,14 @@ public record FaultContext(
     running.record(new Event.Struck(System.nanoTime(), Event.TRIAL));
   }
 
+  /** Injects a fault for 0.1 to 1.5 terms, so that a lease sometimes survives and sometimes not. */
+  void injectForAboutATerm(String target, Runnable effect, Runnable repair)
+      throws InterruptedException {
+    inject(target, effect);
+    sleepAboutATerm();
+    heal(repair);
+  }
+
   void heal(Runnable repair) {
     running.record(new Event.Healing(System.nanoTime(), Event.TRIAL));
     repair.run();
@@ -56,6 +59,16 @@ public record FaultContext(
   /** A context that records under another name, for a preparatory step that is timed separately. */
   FaultContext named(String step) {
     return new FaultContext(step, hazards, running, random, progress);
+  }
+
+  /** Parks the next holder of a random worker. */
+  ParkedHolder parkAny() throws InterruptedException {
+    return running.park(pick(running.workers()));
+  }
+
+  void sleepAboutATerm() throws InterruptedException {
+    Duration tenth = running.term().dividedBy(10);
+    sleepBetween(tenth, tenth.multipliedBy(15));
   }
 
   <T> T pick(List<T> choices) {

@@ -97,9 +97,4 @@ public final class Faults {
     return Fault.of("random", NOTHING, new Soak(duration))
         .describedAs("Seeded faults, one after another, of those that the lock says it survives.");
   }
-
-  /** How long to wait for a grant before taking it that none will come. */
-  public static Duration patience(Duration term) {
-    return term.multipliedBy(2).plusSeconds(10);
-  }
 }

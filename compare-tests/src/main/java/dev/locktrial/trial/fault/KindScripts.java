@@ -48,13 +48,13 @@ public final class KindScripts {
   private static void queueUp(RunningCell running, FaultContext context)
       throws InterruptedException {
     for (int i = 0; i < QUEUES; i++) {
-      ParkedHolder holder = running.park(context.pick(running.workers()));
+      ParkedHolder holder = context.parkAny();
       Thread.sleep(TIME_TO_QUEUE.dividedBy(10));
       long askedBy = System.nanoTime();
       Thread.sleep(TIME_TO_QUEUE);
       running.record(new Event.Queued(System.nanoTime(), Event.TRIAL, askedBy));
       holder.proceed();
-      running.awaitTurns(Faults.patience(running.term()));
+      running.awaitTurns();
     }
   }
 
@@ -94,7 +94,7 @@ public final class KindScripts {
   private static void runLatch(String latch, Fault fault, RunningCell running, FaultContext context)
       throws InterruptedException {
     int count = running.workers().size();
-    Duration patience = Faults.patience(running.term());
+    Duration patience = running.patience();
     long begun = System.nanoTime();
     running.workers().forEach(worker -> worker.awaitLatch(latch, count));
     for (Worker worker : running.workers().subList(0, count - 1)) {

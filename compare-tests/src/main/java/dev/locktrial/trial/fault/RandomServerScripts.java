@@ -26,34 +26,22 @@ final class RandomServerScripts {
 
   static void failOverUnderHolder(RunningCell running, FaultContext context)
       throws InterruptedException {
-    underParkedHolder(
-        running.park(context.pick(running.workers())),
-        context,
-        PRIMARY,
-        running.cluster()::failOver);
+    underParkedHolder(context.parkAny(), context, PRIMARY, running.cluster()::failOver);
   }
 
   static void restartUnderHolder(RunningCell running, FaultContext context)
       throws InterruptedException {
     Node primary = running.cluster().primary();
-    underParkedHolder(
-        running.park(context.pick(running.workers())), context, PRIMARY, () -> restart(primary));
+    underParkedHolder(context.parkAny(), context, PRIMARY, () -> restart(primary));
   }
 
   static void splitBrainUnderHolder(RunningCell running, FaultContext context)
       throws InterruptedException {
-    underParkedHolder(
-        running.park(context.pick(running.workers())),
-        context,
-        PRIMARY,
-        running.cluster()::splitBrain);
+    underParkedHolder(context.parkAny(), context, PRIMARY, running.cluster()::splitBrain);
     running.cluster().heal();
   }
 
-  /**
-   * Fails over while replication is held back. If the lock grants in that state, the holder is
-   * parked first.
-   */
+  /** Fails over while replication lags. If the lock grants even then, its holder is parked. */
   static void failOverLagging(RunningCell running, FaultContext context)
       throws InterruptedException {
     Cluster cluster = running.cluster();
@@ -77,18 +65,15 @@ final class RandomServerScripts {
 
   static void pauseAny(RunningCell running, FaultContext context) throws InterruptedException {
     Node node = context.pick(running.cluster().nodes());
-    context.inject(name(running, node), node::pause);
-    WorkerScripts.sleepAboutATerm(running, context);
-    context.heal(node::resume);
+    context.injectForAboutATerm(name(running, node), node::pause, node::resume);
   }
 
   /** Cuts one server off from every worker, and not from its peers. */
   static void partitionAny(RunningCell running, FaultContext context) throws InterruptedException {
     Node node = context.pick(running.cluster().nodes());
     List<Link> links = running.workers().stream().map(worker -> worker.route().to(node)).toList();
-    context.inject(name(running, node), () -> links.forEach(Link::blackHole));
-    WorkerScripts.sleepAboutATerm(running, context);
-    context.heal(() -> links.forEach(Link::heal));
+    context.injectForAboutATerm(
+        name(running, node), () -> links.forEach(Link::blackHole), () -> links.forEach(Link::heal));
   }
 
   /**
@@ -101,7 +86,7 @@ final class RandomServerScripts {
     Duration term = context.running().term();
     context.inject(target, holder, effect);
     if (!holder.awaitSuccessor(term.plus(MARGIN)) && holder.knowsOfLoss()) {
-      holder.awaitSuccessor(Faults.patience(term));
+      holder.awaitSuccessor(context.running().patience());
     }
     context.heal(holder::proceed);
   }

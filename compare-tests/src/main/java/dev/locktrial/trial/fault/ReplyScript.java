@@ -9,9 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Breaks the reply to a request for a free lock, twice: first it is very late, and then it is lost.
- */
+/** Breaks the reply to a request for a free lock twice: first it is very late, and then lost. */
 final class ReplyScript implements Fault.Script {
   @Override
   public void run(RunningCell running, FaultContext context) throws InterruptedException {
@@ -19,7 +17,7 @@ final class ReplyScript implements Fault.Script {
     Worker asker = context.pick(others);
     others.remove(asker);
     deliverLate(running, context.named("reply-late"), asker, context.pick(others));
-    if (running.awaitTurns(Faults.patience(running.term()))) {
+    if (running.awaitTurns()) {
       lose(running, context, asker);
     }
   }

@@ -33,7 +33,7 @@ final class ServerScripts {
 
   /** Kills the primary once the replicas have the holder's grant. */
   static void failOver(RunningCell running, FaultContext context) throws InterruptedException {
-    ParkedHolder holder = running.park(context.pick(running.workers()));
+    ParkedHolder holder = context.parkAny();
     awaitReplicas(running);
     withinTerm(holder, context, PRIMARY, running.cluster()::failOver);
   }
@@ -98,8 +98,7 @@ final class ServerScripts {
           cluster.splitBrain();
         });
 
-    Optional<ParkedHolder> holder =
-        running.tryPark(context.pick(others), Faults.patience(running.term()));
+    Optional<ParkedHolder> holder = running.tryPark(context.pick(others), running.patience());
     if (holder.isPresent()) {
       long asked = System.nanoTime();
       stranded.buy();
@@ -177,9 +176,7 @@ final class ServerScripts {
         .minus(holder.age());
   }
 
-  /**
-   * Waits for the replicas to catch up, which is all that {@code heal} does when nothing is broken.
-   */
+  /** When nothing is broken, {@code heal} only waits for the replicas to catch up. */
   static void awaitReplicas(RunningCell running) {
     running.cluster().heal();
   }

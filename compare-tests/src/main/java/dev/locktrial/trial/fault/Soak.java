@@ -88,7 +88,7 @@ record Soak(Duration duration) implements Fault.Script {
       Fault fault = faults.get(injected % faults.size());
       context.progress().accept(fault.name() + " at " + since(start).toSeconds() + " s");
       fault.run(running, context.random(), context.progress());
-      if (!running.awaitSale(Faults.patience(running.term()))) {
+      if (!running.awaitSale()) {
         return;
       }
       running.servers().ifPresent(Cluster::heal);

@@ -2,6 +2,7 @@ package dev.locktrial.trial.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.locktrial.LockService;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.trial.fault.Fault;
 import dev.locktrial.trial.fault.KindScripts;
@@ -12,15 +13,21 @@ import dev.locktrial.trial.subject.Subject;
 import dev.locktrial.trial.subject.TrialKind;
 import java.io.File;
 import java.nio.file.Path;
+import java.security.CodeSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One subject under one fault. */
 public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment deployment) {
+  private static final Pattern JAR_VERSION = Pattern.compile("-(\\d[\\w.-]*)\\.jar$");
+
   /** Each subject under each fault. */
   public static List<Cell> matrix(
       List<Subject> subjects, List<Fault> faults, TrialKind kind, Deployment deployment) {
@@ -52,7 +59,10 @@ public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment depl
       arguments.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
     }
     String store = subject.servers().product();
-    Map<String, String> versions = Versions.ofClients(catalogue);
+    Map<String, String> versions =
+        new LinkedHashMap<>(Map.of("Java", Runtime.version().toString()));
+    addVersions(Map.of("Locktrial", LockService.class), versions);
+    catalogue.plugins().forEach(plugin -> addVersions(plugin.libraries(), versions));
     cluster.ifPresent(servers -> versions.put(store, servers.version()));
     Map<String, String> settings = new LinkedHashMap<>();
     settings.put("Workers", Integer.toString(deployment.workers()));
@@ -63,5 +73,17 @@ public record Cell(Subject subject, Fault fault, TrialKind kind, Deployment depl
     settings.put("Term", term().toMillis() + " ms");
     return new Event.Setup(
         System.nanoTime(), Event.TRIAL, store, fault.description(), arguments, versions, settings);
+  }
+
+  /** Reads each library's version from the name of its jar. */
+  private static void addVersions(Map<String, Class<?>> libraries, Map<String, String> versions) {
+    new TreeMap<>(libraries)
+        .forEach((name, type) -> {
+          CodeSource source = type.getProtectionDomain().getCodeSource();
+          Matcher jar = JAR_VERSION.matcher(source == null ? "" : source.getLocation().getPath());
+          if (jar.find()) {
+            versions.put(name, jar.group(1));
+          }
+        });
   }
 }

@@ -21,10 +21,7 @@ final class CellQueue {
     waiting.sort(Comparator.comparing(Cell::term).reversed());
   }
 
-  /**
-   * Prefers a cell of the caller's last subject, and then one of a subject that no thread has
-   * begun.
-   */
+  /** Prefers the caller's last subject, and then a subject that no thread has begun. */
   synchronized Optional<Cell> next(String lastSubject) {
     Optional<Cell> next =
         waiting.stream()

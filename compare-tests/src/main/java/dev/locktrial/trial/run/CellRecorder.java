@@ -8,7 +8,6 @@ import dev.locktrial.trial.driver.LockServers;
 import dev.locktrial.trial.driver.RunningCell;
 import dev.locktrial.trial.driver.WorkerPool;
 import dev.locktrial.trial.fault.Fault;
-import dev.locktrial.trial.fault.Faults;
 import dev.locktrial.trial.fault.KindScripts;
 import dev.locktrial.trial.fault.Prerequisite;
 import dev.locktrial.trial.history.Event;
@@ -84,7 +83,7 @@ record CellRecorder(
         running.open();
         KindScripts.adapt(cell.fault(), cell.kind()).run(running, new Random(seed), progress);
         // The result is ignored: the checkers decide from the history whether sales resumed.
-        running.awaitTurns(Faults.patience(term));
+        running.awaitTurns();
         running.finish();
       }
       history.write(counted(stock.remaining(item)));

@@ -8,27 +8,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** Sends the buyers' requests, injects the fault on the way, and audits the stock that is left. */
-public final class FlashSale {
+public record FlashSale(SalePlan plan, SaleProcesses processes, Consumer<String> progress) {
   public static final String PRODUCT = "phone";
 
   private static final String WARM_UP = "warm-up";
 
-  private final SalePlan plan;
-  private final SaleProcesses processes;
-  private final Consumer<String> progress;
-
-  private FlashSale(SalePlan plan, SaleProcesses processes, Consumer<String> progress) {
-    this.plan = plan;
-    this.processes = processes;
-    this.progress = progress;
-  }
-
-  public static Audit run(SalePlan plan, SaleProcesses processes, Consumer<String> progress)
-      throws InterruptedException {
-    return new FlashSale(plan, processes, progress).run();
-  }
-
-  private Audit run() throws InterruptedException {
+  public Audit run() throws InterruptedException {
     processes.restock(WARM_UP, (long) plan.warmUp() * plan.buyers());
     try (Buyers buyers = buyersOf(WARM_UP)) {
       buyers.send(plan.warmUp() * plan.buyers()).join();
@@ -72,7 +57,8 @@ public final class FlashSale {
     List<CompletableFuture<Void>> requests = new ArrayList<>();
     while (!stock.isHoldingBytes()) {
       if (sent++ == plan.requests()) {
-        throw new SaleException("The fault missed: no request reached " + processes.victim().name);
+        throw new SaleException(
+            "The fault missed: no request reached " + processes.victim().name());
       }
       CompletableFuture<Void> one = buyers.send(1);
       requests.add(one);
@@ -80,8 +66,8 @@ public final class FlashSale {
     }
     progress.accept(
         "%s: %s has read the stock, and has yet to write."
-            .formatted(plan.fault().label(), processes.victim().name));
-    ChildProcess victim = processes.victim().process;
+            .formatted(plan.fault().label(), processes.victim().name()));
+    ChildProcess victim = processes.victim().process();
     int settled = buyers.settled();
     switch (plan.fault()) {
       case HOLDER_CRASH -> victim.kill();

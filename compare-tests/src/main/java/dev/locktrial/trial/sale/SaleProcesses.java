@@ -100,7 +100,7 @@ public final class SaleProcesses implements AutoCloseable {
   }
 
   List<String> shopNames() {
-    return shops.stream().map(shop -> shop.name).toList();
+    return shops.stream().map(shop -> shop.name()).toList();
   }
 
   /** Reads the stock's own server, so that the audit does not depend on a shop's answer. */

@@ -12,19 +12,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** One of the distribution's Spring Boot applications, as a child process on a loopback port. */
-final class SpringApp implements AutoCloseable {
-  final String name;
-  final ChildProcess process;
-
-  private final Port port;
-  private final Path log;
-
-  private SpringApp(String name, ChildProcess process, Port port, Path log) {
-    this.name = name;
-    this.process = process;
-    this.port = port;
-    this.log = log;
-  }
+record SpringApp(String name, ChildProcess process, Port port, Path log) implements AutoCloseable {
 
   /** Settings go in the environment, which process listings do not show. */
   static SpringApp start(

@@ -5,10 +5,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes one holder wait between its read and its write, when a fault script asks for that.
- * Thread-safe.
- */
+/** Stops one holder between its read and its write, when a fault script asks. Thread-safe. */
 final class ParkingPoint {
   private final AtomicReference<@Nullable CountDownLatch> wanted = new AtomicReference<>();
   private volatile CountDownLatch proceed = new CountDownLatch(0);

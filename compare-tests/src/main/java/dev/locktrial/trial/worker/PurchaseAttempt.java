@@ -22,9 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it is valid, and {@code releasing} is reported before the release.
  */
 final class PurchaseAttempt {
-  /**
-   * How long a holder works between its read and its write. Without a lock, a race is then certain.
-   */
+  /** The time between a holder's read and its write. Without a lock, a race is then certain. */
   private static final long WORK_MILLIS = 1;
 
   private static final long CHECK_EVERY_MILLIS = 10;
@@ -66,10 +64,7 @@ final class PurchaseAttempt {
         () -> work(WORK_MILLIS, false));
   }
 
-  /**
-   * A semaphore's holders would oversell by design, so they buy nothing. They hold long enough to
-   * overlap.
-   */
+  /** A semaphore's holders would oversell by design, so they only hold, long enough to overlap. */
   void usePermit(long since) {
     whileHeld(
         new Event.Acquired(

@@ -1,9 +1,6 @@
 package dev.locktrial.trial.worker;
 
-/**
- * Makes a worker's buyers wait between purchases, while the trial needs the lock to be free.
- * Thread-safe.
- */
+/** Stops a worker's buyers between purchases, while the trial needs the lock free. Thread-safe. */
 final class RestPoint {
   private final int buyers;
   private final Runnable onAllResting;

@@ -11,9 +11,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 
-/**
- * A worker process. It reads instructions from standard input and writes events to standard output.
- */
+/** A worker process, with instructions on standard input and events on standard output. */
 public final class WorkerMain {
   /** Unbuffered, so that an event has left the process before the step after it begins. */
   private final OutputStream events = new FileOutputStream(FileDescriptor.out);

@@ -22,10 +22,7 @@ import java.util.function.Consumer;
 
 /** A worker's state during one cell: its lock, its stock, and the threads that buy. */
 final class WorkerSession {
-  /**
-   * There are two, so that the trial also tests how a lock passes between the threads of one
-   * process.
-   */
+  /** There are two, so that passing a lock between the threads of one process is tested too. */
   private static final int BUYERS = 2;
 
   private static final Duration WAIT = Duration.ofSeconds(1);

@@ -6,7 +6,6 @@ import dev.locktrial.testkit.Cluster;
 import dev.locktrial.url.Address;
 import dev.locktrial.url.LockUrl;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -26,9 +25,10 @@ public interface BenchStore {
   /** The schemes of the URLs that {@code bench --url} takes for this store. */
   Set<String> schemes();
 
-  /** Starts servers for a run that was given no URL. It is empty if the store has none. */
-  Optional<Cluster> startForBenchmark();
+  /** Starts servers for a run that was given no URL. */
+  Cluster startForBenchmark();
 
+  /** At least one. The first is connected before any peer, to check the servers. */
   List<OwnBackend> backends();
 
   /** The locks that the backends are compared with. */

@@ -14,9 +14,7 @@ import java.util.List;
  * @param prefix a word that is unique to this run, and is part of everything that the run stores
  */
 public record BenchTarget(LockUrl url, String prefix, TrialKind lockKind) {
-  /**
-   * Begins a service with this target's options, which the text of a {@link LockUrl} leaves out.
-   */
+  /** A builder with this target's options, which the text of a {@link LockUrl} leaves out. */
   public LockService.Builder service(String lockUrl) {
     LockService.Builder builder = LockService.builder(lockUrl);
     url.options().forEach(builder::option);

@@ -21,10 +21,7 @@ public record Contender(
     return new Contender(name, Role.PEER, MUTEX, _ -> true, opener);
   }
 
-  /**
-   * A lock of one command, with no queue. It can wait only by polling, so it is timed only without
-   * contention.
-   */
+  /** A lock of one command. It can wait only by polling, so it is not timed under contention. */
   public static Contender bare(String name, Opener opener) {
     return new Contender(name, Role.REFERENCE, MUTEX, workload -> !workload.contends(), opener);
   }

@@ -1,6 +1,4 @@
-/**
- * The plug-ins that come with Locktrial. Those with servers have a package for each client family.
- */
+/** The plug-ins that come with Locktrial. Each store's are in a package below this one. */
 @NullMarked
 package dev.locktrial.trial.store;
 

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -104,7 +105,7 @@ public final class Catalogue {
   /** The plug-in that starts those servers. It is empty for {@link Servers#NONE}. */
   public Optional<StorePlugin> pluginOf(Servers servers) {
     Optional<StorePlugin> found =
-        plugins.stream().filter(plugin -> plugin.servers().contains(servers)).findFirst();
+        plugins.stream().filter(plugin -> plugin.clusters().containsKey(servers)).findFirst();
     if (found.isEmpty() && !servers.equals(Servers.NONE)) {
       throw new IllegalArgumentException(
           "No plug-in starts the servers %s; list one in META-INF/services/%s"
@@ -115,7 +116,8 @@ public final class Catalogue {
 
   /** Starts a fresh cluster, which the caller closes. It is empty for {@link Servers#NONE}. */
   public Optional<Cluster> start(Servers servers, Deployment deployment) {
-    return pluginOf(servers).map(plugin -> plugin.start(servers, deployment));
+    return pluginOf(servers)
+        .map(plugin -> Objects.requireNonNull(plugin.clusters().get(servers)).apply(deployment));
   }
 
   private void add(StorePlugin plugin) {

@@ -31,9 +31,7 @@ public final class OwnLocks {
     return measurements;
   }
 
-  /**
-   * The loader is never closed, because a plug-in loads more classes whenever it starts servers.
-   */
+  /** The loader is never closed, because a plug-in loads more classes when it starts servers. */
   static ClassLoader loader(List<Path> classPath) {
     URL[] urls = new URL[classPath.size()];
     try {

@@ -3,7 +3,7 @@ package dev.locktrial.trial.subject;
 import dev.locktrial.testkit.Cluster;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Tells the trial and the sale how to start a store's servers, and which locks run on them. It is
@@ -18,17 +18,15 @@ public interface StorePlugin {
   /** The locks, in the order of the report. They may also run on another plug-in's servers. */
   List<Subject> subjects();
 
-  /** The kinds of cluster that {@link #start} can start. */
-  default Set<Servers> servers() {
-    return Set.of();
+  /**
+   * The kinds of cluster that it can start, each with a function that starts a fresh one. Several
+   * threads may call a function at once, and each closes the cluster that it gets.
+   */
+  default Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of();
   }
 
-  /** Starts a fresh cluster, which the caller closes. Several threads may call it at once. */
-  default Cluster start(Servers servers, Deployment deployment) {
-    throw new UnsupportedOperationException(getClass().getName() + " does not implement start()");
-  }
-
-  /** How {@link #start} sets the servers up, as labels and values for the report. */
+  /** How the servers are set up, as labels and values for the report. */
   default Map<String, String> settings(Deployment deployment) {
     return Map.of();
   }

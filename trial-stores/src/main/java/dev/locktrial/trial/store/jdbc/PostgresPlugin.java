@@ -23,8 +23,8 @@ import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.postgresql.Driver;
 import org.springframework.integration.jdbc.lock.JdbcLockRegistry;
@@ -41,12 +41,11 @@ public final class PostgresPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Set<Servers> servers() {
-    return Set.of(Servers.POSTGRES);
+  public Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of(Servers.POSTGRES, PostgresPlugin::startForTrial);
   }
 
-  @Override
-  public Cluster start(Servers servers, Deployment deployment) {
+  private static Cluster startForTrial(Deployment deployment) {
     // Spring's registry takes a pool of ten connections for each worker. A standby does not start
     // with a limit below the 100 that its data was created with.
     int connections = Math.max(100, 70 + 10 * deployment.workers());
@@ -77,12 +76,11 @@ public final class PostgresPlugin implements StorePlugin, BenchStore {
 
   /** PostgreSQL's usual memory, and room for eight clients with a default pool each. */
   @Override
-  public Optional<Cluster> startForBenchmark() {
-    return Optional.of(
-        Clusters.postgres(
-            ServerOptions.defaults()
-                .withSetting("max_connections", "200")
-                .withSetting("shared_buffers", "128MB")));
+  public Cluster startForBenchmark() {
+    return Clusters.postgres(
+        ServerOptions.defaults()
+            .withSetting("max_connections", "200")
+            .withSetting("shared_buffers", "128MB"));
   }
 
   @Override

@@ -21,8 +21,8 @@ import dev.locktrial.url.LockUrl;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
@@ -46,15 +46,12 @@ public final class RedisPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Set<Servers> servers() {
-    return Set.of(Servers.REDIS, Servers.REDIS_SENTINEL);
-  }
-
-  @Override
-  public Cluster start(Servers servers, Deployment deployment) {
-    return servers.equals(Servers.REDIS)
-        ? Clusters.redis(deployment.serverOptions())
-        : Clusters.redisSentinel(deployment.serverOptions());
+  public Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of(
+        Servers.REDIS,
+        deployment -> Clusters.redis(deployment.serverOptions()),
+        Servers.REDIS_SENTINEL,
+        deployment -> Clusters.redisSentinel(deployment.serverOptions()));
   }
 
   @Override
@@ -79,8 +76,8 @@ public final class RedisPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Optional<Cluster> startForBenchmark() {
-    return Optional.of(Clusters.redis());
+  public Cluster startForBenchmark() {
+    return Clusters.redis();
   }
 
   @Override

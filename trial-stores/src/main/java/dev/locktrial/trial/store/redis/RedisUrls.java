@@ -57,9 +57,7 @@ final class RedisUrls {
     return url.scheme().equals("rediss") || url.flag("tls");
   }
 
-  /**
-   * Whether clients go on to addresses that the servers announce, and that the URL does not have.
-   */
+  /** Whether clients leave the URL's addresses for others, which the servers announce. */
   static boolean discoversServers(LockUrl url) {
     return isSentinel(url) || isCluster(url);
   }

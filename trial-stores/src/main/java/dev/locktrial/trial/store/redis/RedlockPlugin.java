@@ -20,9 +20,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Function;
 import org.redisson.Redisson;
 import org.redisson.RedissonRedLock;
 import org.redisson.api.RLock;
@@ -42,13 +42,10 @@ public final class RedlockPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Set<Servers> servers() {
-    return Set.of(Servers.REDLOCK);
-  }
-
-  @Override
-  public Cluster start(Servers servers, Deployment deployment) {
-    return Clusters.redlock(deployment.redlockNodes(), deployment.serverOptions());
+  public Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of(
+        Servers.REDLOCK,
+        deployment -> Clusters.redlock(deployment.redlockNodes(), deployment.serverOptions()));
   }
 
   @Override
@@ -69,8 +66,8 @@ public final class RedlockPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Optional<Cluster> startForBenchmark() {
-    return Optional.of(Clusters.redlock(5));
+  public Cluster startForBenchmark() {
+    return Clusters.redlock(5);
   }
 
   @Override

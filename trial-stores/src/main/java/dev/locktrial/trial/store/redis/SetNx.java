@@ -17,9 +17,7 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 import redis.clients.jedis.params.SetParams;
 
-/**
- * The lock that tutorials teach: set a Redis key if it is absent, or sleep briefly and try again.
- */
+/** The tutorials' lock: set a Redis key if it is absent, or sleep briefly and try again. */
 final class SetNx implements TrialLock {
   /** Each step in the usual tutorial, which mends one flaw of the step before. */
   enum Variant {

@@ -1,6 +1,4 @@
-/**
- * The plug-ins for Redis and RedLock, with other libraries' locks and those that tutorials teach.
- */
+/** The plug-ins for Redis and RedLock, with the locks of other libraries and of tutorials. */
 @NullMarked
 package dev.locktrial.trial.store.redis;
 

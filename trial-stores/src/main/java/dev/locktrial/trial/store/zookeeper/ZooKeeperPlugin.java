@@ -15,8 +15,8 @@ import dev.locktrial.url.LockUrl;
 import dev.locktrial.zookeeper.ZooKeeperBackend;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.utils.ZKPaths;
 
@@ -31,13 +31,8 @@ public final class ZooKeeperPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Set<Servers> servers() {
-    return Set.of(Servers.ZOOKEEPER);
-  }
-
-  @Override
-  public Cluster start(Servers servers, Deployment deployment) {
-    return Clusters.zooKeeper(deployment.serverOptions());
+  public Map<Servers, Function<Deployment, Cluster>> clusters() {
+    return Map.of(Servers.ZOOKEEPER, deployment -> Clusters.zooKeeper(deployment.serverOptions()));
   }
 
   @Override
@@ -56,8 +51,8 @@ public final class ZooKeeperPlugin implements StorePlugin, BenchStore {
   }
 
   @Override
-  public Optional<Cluster> startForBenchmark() {
-    return Optional.of(Clusters.zooKeeper());
+  public Cluster startForBenchmark() {
+    return Clusters.zooKeeper();
   }
 
   @Override
