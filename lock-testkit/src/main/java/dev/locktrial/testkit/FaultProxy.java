@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loopback TCP proxy in peerProxy of one address, which a test can break. While the target is
- * down, it accepts connections and closes them at once. Thread-safe.
+ * A loopback TCP proxy in front of one address, which a test can break. While the target is down,
+ * it accepts connections and closes them at once. Thread-safe.
  */
 public final class FaultProxy implements SwitchableLink, AutoCloseable {
   private final Port port = Port.reserve();

@@ -12,10 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * A PgBouncer in peerProxy of a PostgreSQL cluster. It has no Maven artifact, so it must be
- * installed.
- */
+/** A PgBouncer in front of a PostgreSQL cluster. It must be installed on the machine. */
 public final class PgBouncer implements AutoCloseable {
   private final Pooler pooler;
 

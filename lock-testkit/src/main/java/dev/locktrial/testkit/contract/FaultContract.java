@@ -23,6 +23,7 @@ import dev.locktrial.LockTimeoutException;
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Route;
+import dev.locktrial.testkit.contract.TestArguments.Routed;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,109 +73,86 @@ public abstract class FaultContract extends SharedLockContract {
   }
 
   @Scenario
-  protected void aStoreThatCannotAnswerIsUnavailableAtAboutTheEndOfTheWait() {
-    try (Route route = cluster.openRoute();
-        LockService locks = service(route)) {
-      route.blackHole();
-      long start = System.nanoTime();
-      assertThatThrownBy(() -> locks.mutex(newName()).tryAcquire(Duration.ofMillis(500)))
-          .isInstanceOf(LockUnavailableException.class);
-      assertThat(since(start)).isBetween(Duration.ofMillis(500), Duration.ofMillis(1100));
+  protected void aStoreThatCannotAnswerIsUnavailableAtAboutTheEndOfTheWait(
+      Route route, @Routed LockService locks) {
+    route.blackHole();
+    long start = System.nanoTime();
+    assertThatThrownBy(() -> locks.mutex(newName()).tryAcquire(Duration.ofMillis(500)))
+        .isInstanceOf(LockUnavailableException.class);
+    assertThat(since(start)).isBetween(Duration.ofMillis(500), Duration.ofMillis(1100));
+    route.heal();
+    take(locks, newName()).close();
+  }
+
+  @Scenario
+  protected void anAcquireThatTimedOutBeforeItsReplyLeavesTheLockFree(
+      Route route, @Routed LockService a, LockService b, String name) {
+    route.holdReplies();
+    assertThatThrownBy(() -> a.mutex(name).acquire(Duration.ofMillis(100)))
+        .isInstanceOf(LockUnavailableException.class);
+    route.heal();
+    b.mutex(name).acquire(ABOUT_A_TERM).close();
+  }
+
+  @Scenario
+  protected void anAcquireThatWasInterruptedBeforeItsReplyLeavesTheLockFree(
+      Route route, @Routed LockService a, LockService b, String name) {
+    route.holdReplies();
+    FutureTask<Lease> acquire = new FutureTask<>(() -> take(a, name));
+    Thread caller = Thread.ofPlatform().start(acquire);
+    route.awaitHeldBytes();
+    caller.interrupt();
+    route.heal();
+    assertThatThrownBy(acquire::get).hasCauseInstanceOf(LockInterruptedException.class);
+    b.mutex(name).acquire(ABOUT_A_TERM).close();
+  }
+
+  @Scenario
+  protected void anAcquireRetriedAfterALostReplyNeedsOnlyOneRelease(
+      Route route, @Routed LockService a, LockService b, String name) {
+    route.holdReplies();
+    Future<Lease> acquire = inBackground(() -> take(a, name));
+    route.awaitHeldBytes();
+    route.cut();
+    route.heal();
+    result(acquire).close();
+    assertThat(isFree(b, name)).isTrue();
+  }
+
+  @Scenario
+  protected void aGrantThatArrivesAfterItsTermIsNotHandedOut(
+      Route route, @Routed LockService a, LockService b, String name) {
+    route.holdReplies();
+    long start = System.nanoTime();
+    Future<Lease> late = inBackground(() -> take(a, name));
+    route.awaitHeldBytes();
+    eventually().until(() -> since(start).compareTo(TERM) > 0);
+    try (Lease successor = take(b, name)) {
       route.heal();
-      take(locks, newName()).close();
+      assertValidThroughout(successor, TERM.dividedBy(2));
+      assertThat(late).isNotDone();
+    }
+    try (Lease lease = result(late)) {
+      assertThat(lease.isValid()).isTrue();
     }
   }
 
   @Scenario
-  protected void anAcquireThatTimedOutBeforeItsReplyLeavesTheLockFree() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      route.holdReplies();
-      assertThatThrownBy(() -> a.mutex(name).acquire(Duration.ofMillis(100)))
-          .isInstanceOf(LockUnavailableException.class);
+  protected void aCutOffHolderIsToldBeforeItsSuccessorIsGrantedAndCannotFreeIt(
+      Route route, @Routed LockService a, LockService b, LockService c, String name) {
+    Lease stale = take(a, name);
+    AtomicInteger told = new AtomicInteger();
+    stale.onLost(told::incrementAndGet);
+    route.blackHole();
+    try (Lease successor = b.mutex(name).acquire(ABOUT_A_TERM)) {
+      assertThat(told).hasValue(1);
+      assertThat(stale.isValid()).isFalse();
+      assertThat(successor.fencingToken()).isGreaterThan(stale.fencingToken());
       route.heal();
-      b.mutex(name).acquire(ABOUT_A_TERM).close();
-    }
-  }
-
-  @Scenario
-  protected void anAcquireThatWasInterruptedBeforeItsReplyLeavesTheLockFree() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      route.holdReplies();
-      FutureTask<Lease> acquire = new FutureTask<>(() -> take(a, name));
-      Thread caller = Thread.ofPlatform().start(acquire);
-      route.awaitHeldBytes();
-      caller.interrupt();
-      route.heal();
-      assertThatThrownBy(acquire::get).hasCauseInstanceOf(LockInterruptedException.class);
-      b.mutex(name).acquire(ABOUT_A_TERM).close();
-    }
-  }
-
-  @Scenario
-  protected void anAcquireRetriedAfterALostReplyNeedsOnlyOneRelease() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      route.holdReplies();
-      Future<Lease> acquire = inBackground(() -> take(a, name));
-      route.awaitHeldBytes();
-      route.cut();
-      route.heal();
-      result(acquire).close();
-      assertThat(isFree(b, name)).isTrue();
-    }
-  }
-
-  @Scenario
-  protected void aGrantThatArrivesAfterItsTermIsNotHandedOut() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      route.holdReplies();
-      long start = System.nanoTime();
-      Future<Lease> late = inBackground(() -> take(a, name));
-      route.awaitHeldBytes();
-      eventually().until(() -> since(start).compareTo(TERM) > 0);
-      try (Lease successor = take(b, name)) {
-        route.heal();
-        assertValidThroughout(successor, TERM.dividedBy(2));
-        assertThat(late).isNotDone();
-      }
-      try (Lease lease = result(late)) {
-        assertThat(lease.isValid()).isTrue();
-      }
-    }
-  }
-
-  @Scenario
-  protected void aCutOffHolderIsToldBeforeItsSuccessorIsGrantedAndCannotFreeIt() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service();
-        LockService c = service()) {
-      String name = newName();
-      Lease stale = take(a, name);
-      AtomicInteger told = new AtomicInteger();
-      stale.onLost(told::incrementAndGet);
-      route.blackHole();
-      try (Lease successor = b.mutex(name).acquire(ABOUT_A_TERM)) {
-        assertThat(told).hasValue(1);
-        assertThat(stale.isValid()).isFalse();
-        assertThat(successor.fencingToken()).isGreaterThan(stale.fencingToken());
-        route.heal();
-        take(a, newName()).close();
-        assertThatThrownBy(stale::close).isInstanceOf(LeaseLostException.class);
-        assertThat(isFree(c, name)).isFalse();
-        assertThat(told).hasValue(1);
-      }
+      take(a, newName()).close();
+      assertThatThrownBy(stale::close).isInstanceOf(LeaseLostException.class);
+      assertThat(isFree(c, name)).isFalse();
+      assertThat(told).hasValue(1);
     }
   }
 
@@ -209,54 +187,42 @@ public abstract class FaultContract extends SharedLockContract {
   }
 
   @Scenario
-  protected void oneFailedRenewalDoesNotEndALease() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      try (Lease lease = take(a, name)) {
-        route.blackHole();
-        route.awaitHeldBytes();
-        if (a.guarantees().exclusiveThrough().contains(Hazard.CONNECTION_RESET)) {
-          route.cut();
-        }
-        route.heal();
-        assertValidThroughout(lease, TERM.multipliedBy(3));
-        assertThat(isFree(b, name)).isFalse();
-      }
-    }
-  }
-
-  @Scenario
-  protected void aReleaseMadeWhileCutOffTakesEffectInTheEnd() {
-    try (Route route = cluster.openRoute();
-        LockService a = service(route);
-        LockService b = service()) {
-      String name = newName();
-      Lease lease = take(a, name);
+  protected void oneFailedRenewalDoesNotEndALease(
+      Route route, @Routed LockService a, LockService b, String name) {
+    try (Lease lease = take(a, name)) {
       route.blackHole();
-      lease.close();
-      route.cut();
+      route.awaitHeldBytes();
+      if (a.guarantees().exclusiveThrough().contains(Hazard.CONNECTION_RESET)) {
+        route.cut();
+      }
       route.heal();
-      b.mutex(name).acquire(ABOUT_A_TERM).close();
+      assertValidThroughout(lease, TERM.multipliedBy(3));
+      assertThat(isFree(b, name)).isFalse();
     }
   }
 
   @Scenario
-  protected void aWaiterWhoseWakeUpWasLostIsGrantedWithinASecond() {
-    try (Route route = cluster.openRoute();
-        LockService a = service();
-        LockService b = service(route)) {
-      String name = newName();
-      Lease held = take(a, name);
-      CompletableFuture<Lease> waiter = queue(b, name);
-      route.holdReplies();
-      held.close();
-      route.awaitHeldBytes();
-      route.cut();
-      route.heal();
-      result(waiter, Duration.ofSeconds(1)).close();
-    }
+  protected void aReleaseMadeWhileCutOffTakesEffectInTheEnd(
+      Route route, @Routed LockService a, LockService b, String name) {
+    Lease lease = take(a, name);
+    route.blackHole();
+    lease.close();
+    route.cut();
+    route.heal();
+    b.mutex(name).acquire(ABOUT_A_TERM).close();
+  }
+
+  @Scenario
+  protected void aWaiterWhoseWakeUpWasLostIsGrantedWithinASecond(
+      Route route, @Routed LockService b, LockService a, String name) {
+    Lease held = take(a, name);
+    CompletableFuture<Lease> waiter = queue(b, name);
+    route.holdReplies();
+    held.close();
+    route.awaitHeldBytes();
+    route.cut();
+    route.heal();
+    result(waiter, Duration.ofSeconds(1)).close();
   }
 
   @Scenario
@@ -284,25 +250,22 @@ public abstract class FaultContract extends SharedLockContract {
 
   @Test
   @ResourceLock(Scenario.PROCESS)
-  protected void timingOutOnAThousandNamesKeepsThreadsAndConnectionsBounded() {
-    try (Route route = cluster.openRoute();
-        LockService holder = service();
-        LockService waiter = service(route)) {
-      Set<Thread> before = Thread.getAllStackTraces().keySet();
-      for (int round = 0; round < 10; round++) {
-        List<String> names = Stream.generate(Locks::newName).limit(100).toList();
-        List<Lease> held = names.stream().map(name -> take(holder, name)).toList();
-        names.stream()
-            .map(name -> waiter.mutex(name).acquireAsync(Duration.ofMillis(50)))
-            .toList()
-            .forEach(wait ->
-                assertThatThrownBy(wait::join).hasCauseInstanceOf(LockTimeoutException.class));
-        held.forEach(Lease::close);
-      }
-      assertThat(route.connections()).isLessThan(100);
-      assertThat(clientThreadsSince(before)).hasSizeLessThan(50);
-      assertNothingLeftWaiting();
+  protected void timingOutOnAThousandNamesKeepsThreadsAndConnectionsBounded(
+      Route route, @Routed LockService waiter, LockService holder) {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    for (int round = 0; round < 10; round++) {
+      List<String> names = Stream.generate(Locks::newName).limit(100).toList();
+      List<Lease> held = names.stream().map(name -> take(holder, name)).toList();
+      names.stream()
+          .map(name -> waiter.mutex(name).acquireAsync(Duration.ofMillis(50)))
+          .toList()
+          .forEach(wait ->
+              assertThatThrownBy(wait::join).hasCauseInstanceOf(LockTimeoutException.class));
+      held.forEach(Lease::close);
     }
+    assertThat(route.connections()).isLessThan(100);
+    assertThat(clientThreadsSince(before)).hasSizeLessThan(50);
+    assertNothingLeftWaiting();
   }
 
   /** Checks, by looking into the store, that waits which have timed out left nothing there. */
@@ -310,25 +273,22 @@ public abstract class FaultContract extends SharedLockContract {
 
   @Test
   @ResourceLock(Scenario.PROCESS)
-  protected void aClosedServiceLeavesNoThreadOrConnection() {
-    try (Route route = cluster.openRoute();
-        LockService other = service()) {
-      String contended = newName();
-      Lease held = take(other, contended);
-      Set<Thread> before = Thread.getAllStackTraces().keySet();
-      try (LockService locks = service(route)) {
-        take(locks, newName()).onLost(() -> {});
-        assertThat(queue(locks, contended)).isNotDone();
-      }
-      held.close();
-      other.close();
-      eventually()
-          .atMost(PATIENCE.dividedBy(6))
-          .untilAsserted(() -> {
-            assertThat(clientThreadsSince(before)).isEmpty();
-            assertThat(route.connections()).isZero();
-          });
+  protected void aClosedServiceLeavesNoThreadOrConnection(Route route, LockService other) {
+    String contended = newName();
+    Lease held = take(other, contended);
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    try (LockService locks = service(route)) {
+      take(locks, newName()).onLost(() -> {});
+      assertThat(queue(locks, contended)).isNotDone();
     }
+    held.close();
+    other.close();
+    eventually()
+        .atMost(PATIENCE.dividedBy(6))
+        .untilAsserted(() -> {
+          assertThat(clientThreadsSince(before)).isEmpty();
+          assertThat(route.connections()).isZero();
+        });
   }
 
   private static List<String> clientThreadsSince(Set<Thread> before) {

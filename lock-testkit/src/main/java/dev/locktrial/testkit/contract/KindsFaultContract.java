@@ -18,6 +18,7 @@ import dev.locktrial.LockService;
 import dev.locktrial.LockUnavailableException;
 import dev.locktrial.testkit.Cluster;
 import dev.locktrial.testkit.Route;
+import dev.locktrial.testkit.contract.TestArguments.Routed;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +39,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 public abstract class KindsFaultContract extends KindsContract {
   @SuppressWarnings("NullAway.Init") // Set before the first test.
   @AutoClose
-  private Cluster cluster;
+  Cluster cluster;
 
   protected abstract Cluster startCluster();
 
@@ -50,7 +51,7 @@ public abstract class KindsFaultContract extends KindsContract {
     return lockUrl(cluster.url());
   }
 
-  private LockService service(Route route) {
+  final LockService service(Route route) {
     return Locks.ready(lockUrl(route.url()));
   }
 
@@ -60,106 +61,87 @@ public abstract class KindsFaultContract extends KindsContract {
   }
 
   @KindScenario(Kind.SEMAPHORE)
-  protected void aSilentHoldersPermitComesBackOnceItHasBeenTold() {
-    try (LockService b = service();
-        Route route = cluster.openRoute();
-        LockService a = service(route)) {
-      String name = newName();
-      Lease silent = a.semaphore(name, 2).acquire(PATIENCE);
-      Lease live = b.semaphore(name, 2).acquire(PATIENCE);
-      route.blackHole();
+  protected void aSilentHoldersPermitComesBackOnceItHasBeenTold(
+      LockService b, Route route, @Routed LockService a, String name) {
+    Lease silent = a.semaphore(name, 2).acquire(PATIENCE);
+    Lease live = b.semaphore(name, 2).acquire(PATIENCE);
+    route.blackHole();
 
-      b.semaphore(name, 2).acquire(TERM.multipliedBy(2));
+    b.semaphore(name, 2).acquire(TERM.multipliedBy(2));
 
-      assertThat(silent.isValid()).isFalse();
-      assertThat(live.isValid()).isTrue();
-      route.heal();
-    }
+    assertThat(silent.isValid()).isFalse();
+    assertThat(live.isValid()).isTrue();
+    route.heal();
   }
 
   @KindScenario(Kind.READ_WRITE_LOCK)
-  protected void aSilentReaderKeepsAWriterOutOnlyUntilItHasBeenTold() {
-    try (LockService b = service();
-        Route route = cluster.openRoute();
-        LockService a = service(route)) {
-      String name = newName();
-      DistributedLock read = a.readWriteLock(name).read();
-      List<Lease> silent =
-          Stream.generate(() -> read.acquireAsync(PATIENCE)).limit(3).toList().stream()
-              .map(Locks::result)
-              .toList();
-      AtomicInteger told = new AtomicInteger();
-      silent.forEach(lease -> lease.onLost(told::incrementAndGet));
-      route.blackHole();
+  protected void aSilentReaderKeepsAWriterOutOnlyUntilItHasBeenTold(
+      LockService b, Route route, @Routed LockService a, String name) {
+    DistributedLock read = a.readWriteLock(name).read();
+    List<Lease> silent =
+        Stream.generate(() -> read.acquireAsync(PATIENCE)).limit(3).toList().stream()
+            .map(Locks::result)
+            .toList();
+    AtomicInteger told = new AtomicInteger();
+    silent.forEach(lease -> lease.onLost(told::incrementAndGet));
+    route.blackHole();
 
-      b.readWriteLock(name).write().acquire(TERM.multipliedBy(2));
+    b.readWriteLock(name).write().acquire(TERM.multipliedBy(2));
 
-      assertThat(silent).noneMatch(Lease::isValid);
-      assertThat(told).hasValue(3);
-      route.heal();
-    }
+    assertThat(silent).noneMatch(Lease::isValid);
+    assertThat(told).hasValue(3);
+    route.heal();
   }
 
   @KindScenario(Kind.LATCH)
-  protected void anArrivalWhoseReplyIsLostCountsOnceHoweverItIsRetried() {
-    try (LockService b = service();
-        Route route = cluster.openRoute();
-        LockService a = service(route)) {
-      String name = newName();
-      a.latch(name, 5).countDown();
-      route.holdReplies();
-      assertThatThrownBy(a.latch(name, 5)::countDown).isInstanceOf(LockUnavailableException.class);
-      route.cut();
-      route.heal();
-      take(a, newName()).close();
+  protected void anArrivalWhoseReplyIsLostCountsOnceHoweverItIsRetried(
+      LockService b, Route route, @Routed LockService a, String name) {
+    a.latch(name, 5).countDown();
+    route.holdReplies();
+    assertThatThrownBy(a.latch(name, 5)::countDown).isInstanceOf(LockUnavailableException.class);
+    route.cut();
+    route.heal();
+    take(a, newName()).close();
 
-      a.latch(name, 5).countDown();
+    a.latch(name, 5).countDown();
 
-      assertThat(b.latch(name, 5).count()).isEqualTo(3);
-    }
+    assertThat(b.latch(name, 5).count()).isEqualTo(3);
   }
 
   @KindScenario(Kind.READ_WRITE_LOCK)
-  protected void aDowngradeThatOutlastsItsWriteLeaseFails() {
-    try (LockService b = service();
-        Route route = cluster.openRoute();
-        LockService a = service(route)) {
-      String name = newName();
-      DistributedReadWriteLock lock = a.readWriteLock(name);
-      List<Throwable> downgrade = new ArrayList<>();
-      DistributedLock.Work<Boolean, RuntimeException> work =
-          writing -> {
-            route.cut();
-            b.readWriteLock(name)
-                .write()
-                .acquireAsync(PATIENCE)
-                .thenApply(Locks::tokenOf)
-                .thenRun(route::heal);
-            return downgrade.add(catchThrowable(() -> lock.read().acquire(PATIENCE)));
-          };
+  protected void aDowngradeThatOutlastsItsWriteLeaseFails(
+      LockService b, Route route, @Routed LockService a, String name) {
+    DistributedReadWriteLock lock = a.readWriteLock(name);
+    List<Throwable> downgrade = new ArrayList<>();
+    DistributedLock.Work<Boolean, RuntimeException> work =
+        writing -> {
+          route.cut();
+          b.readWriteLock(name)
+              .write()
+              .acquireAsync(PATIENCE)
+              .thenApply(Locks::tokenOf)
+              .thenRun(route::heal);
+          return downgrade.add(catchThrowable(() -> lock.read().acquire(PATIENCE)));
+        };
 
-      assertThatThrownBy(() -> lock.write().withLock(PATIENCE, work))
-          .isInstanceOf(LeaseLostException.class);
-      assertThat(downgrade).singleElement().isInstanceOf(LeaseLostException.class);
-    }
+    assertThatThrownBy(() -> lock.write().withLock(PATIENCE, work))
+        .isInstanceOf(LeaseLostException.class);
+    assertThat(downgrade).singleElement().isInstanceOf(LeaseLostException.class);
   }
 
   @KindScenario(Kind.MULTI_LOCK)
-  protected void aMultiLockEndsOnTimeThoughTheStoreGoesSilentBetweenItsNames() {
-    try (LockService b = service();
-        Route route = cluster.openRoute();
-        LockService a = service(route)) {
-      String[] names = Stream.generate(Locks::newName).limit(1000).toArray(String[]::new);
-      DistributedLock all = a.multiLock(names);
-      long start = System.nanoTime();
-      CompletableFuture<Lease> lease = all.acquireAsync(Duration.ofMillis(600));
-      route.blackHole();
+  protected void aMultiLockEndsOnTimeThoughTheStoreGoesSilentBetweenItsNames(
+      LockService b, Route route, @Routed LockService a) {
+    String[] names = Stream.generate(Locks::newName).limit(1000).toArray(String[]::new);
+    DistributedLock all = a.multiLock(names);
+    long start = System.nanoTime();
+    CompletableFuture<Lease> lease = all.acquireAsync(Duration.ofMillis(600));
+    route.blackHole();
 
-      assertThatThrownBy(lease::join).hasCauseInstanceOf(LockUnavailableException.class);
-      assertThat(since(start)).isLessThan(Duration.ofMillis(1300));
-      route.heal();
-      take(b, Collections.min(List.of(names))).close();
-    }
+    assertThatThrownBy(lease::join).hasCauseInstanceOf(LockUnavailableException.class);
+    assertThat(since(start)).isLessThan(Duration.ofMillis(1300));
+    route.heal();
+    take(b, Collections.min(List.of(names))).close();
   }
 
   @Nested

@@ -32,10 +32,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** What one service must do, on any backend. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@ExtendWith(TestArguments.class)
 public abstract class LockContract {
   /** Names that stores are apt to reject, cut short, or confuse with one another. */
   static final List<String> AWKWARD_NAMES =
@@ -95,102 +97,86 @@ public abstract class LockContract {
   }
 
   @Scenario
-  protected void tokensRiseFromEachLeaseToTheNext() {
-    try (LockService locks = service()) {
-      String name = newName();
-      long last = 0;
-      for (int i = 0; i < 20; i++) {
-        try (Lease lease = take(locks, name)) {
-          assertThat(lease.isValid()).isTrue();
-          assertThat(lease.fencingToken()).isGreaterThan(last);
-          last = lease.fencingToken();
-        }
+  protected void tokensRiseFromEachLeaseToTheNext(LockService locks, String name) {
+    long last = 0;
+    for (int i = 0; i < 20; i++) {
+      try (Lease lease = take(locks, name)) {
+        assertThat(lease.isValid()).isTrue();
+        assertThat(lease.fencingToken()).isGreaterThan(last);
+        last = lease.fencingToken();
       }
     }
   }
 
   @Scenario
-  protected void anyThreadMayCloseALeaseAndClosingTwiceIsHarmless() {
-    try (LockService locks = service()) {
-      String name = newName();
-      Lease first = result(inBackground(() -> take(locks, name)));
+  protected void anyThreadMayCloseALeaseAndClosingTwiceIsHarmless(LockService locks, String name) {
+    Lease first = result(inBackground(() -> take(locks, name)));
+    first.close();
+    try (Lease second = take(locks, name)) {
       first.close();
-      try (Lease second = take(locks, name)) {
-        first.close();
-        assertThat(first.isValid()).isFalse();
-        assertThat(second.isValid()).isTrue();
-        assertThat(isFree(locks, name)).isFalse();
-      }
+      assertThat(first.isValid()).isFalse();
+      assertThat(second.isValid()).isTrue();
+      assertThat(isFree(locks, name)).isFalse();
     }
   }
 
   @Scenario
-  protected void aThreadThatWaitsForItsOwnLeaseIsToldSo() {
-    try (LockService locks = service()) {
-      DistributedLock lock = locks.mutex(newName());
-      Lease own = lock.acquire(PATIENCE);
-      long start = System.nanoTime();
-      assertThatThrownBy(() -> lock.acquire(Duration.ofMillis(100)))
-          .isInstanceOf(LockTimeoutException.class)
-          .hasMessageContaining("this thread took it itself");
-      assertThat(since(start)).isGreaterThanOrEqualTo(Duration.ofMillis(100));
-      own.close();
-    }
+  protected void aThreadThatWaitsForItsOwnLeaseIsToldSo(LockService locks) {
+    DistributedLock lock = locks.mutex(newName());
+    Lease own = lock.acquire(PATIENCE);
+    long start = System.nanoTime();
+    assertThatThrownBy(() -> lock.acquire(Duration.ofMillis(100)))
+        .isInstanceOf(LockTimeoutException.class)
+        .hasMessageContaining("this thread took it itself");
+    assertThat(since(start)).isGreaterThanOrEqualTo(Duration.ofMillis(100));
+    own.close();
   }
 
   @Scenario
-  protected void withLockAndAsLockAreReentrantTogether() {
-    try (LockService locks = service()) {
-      String name = newName();
-      Lock view = locks.mutex(name).asLock();
-      view.lock();
-      try {
-        long outer = locks.mutex(name).withLock(Duration.ZERO, Lease::fencingToken);
-        long again = locks.mutex(name).withLock(Duration.ZERO, Lease::fencingToken);
-        assertThat(again).isEqualTo(outer);
-        boolean enteredElsewhere = result(inBackground(view::tryLock));
-        assertThat(enteredElsewhere).isFalse();
-      } finally {
-        view.unlock();
-      }
-      assertThat(isFree(locks, name)).isTrue();
-      assertThatThrownBy(view::unlock).isInstanceOf(IllegalMonitorStateException.class);
+  protected void withLockAndAsLockAreReentrantTogether(LockService locks, String name) {
+    Lock view = locks.mutex(name).asLock();
+    view.lock();
+    try {
+      long outer = locks.mutex(name).withLock(Duration.ZERO, Lease::fencingToken);
+      long again = locks.mutex(name).withLock(Duration.ZERO, Lease::fencingToken);
+      assertThat(again).isEqualTo(outer);
+      boolean enteredElsewhere = result(inBackground(view::tryLock));
+      assertThat(enteredElsewhere).isFalse();
+    } finally {
+      view.unlock();
     }
+    assertThat(isFree(locks, name)).isTrue();
+    assertThatThrownBy(view::unlock).isInstanceOf(IllegalMonitorStateException.class);
   }
 
   @Scenario
-  protected void threadsOfOneServiceAreServedInArrivalOrder() {
-    try (LockService locks = service()) {
-      DistributedLock lock = locks.mutex(newName());
-      Lease holder = lock.acquire(PATIENCE);
-      List<CompletableFuture<Long>> tokens = new ArrayList<>();
-      for (int i = 0; i < 50; i++) {
-        tokens.add(lock.acquireAsync(PATIENCE).thenApply(Locks::tokenOf));
-      }
-      holder.close();
-      assertThat(tokens.stream().map(Locks::result).toList()).isSorted().doesNotHaveDuplicates();
+  protected void threadsOfOneServiceAreServedInArrivalOrder(LockService locks) {
+    DistributedLock lock = locks.mutex(newName());
+    Lease holder = lock.acquire(PATIENCE);
+    List<CompletableFuture<Long>> tokens = new ArrayList<>();
+    for (int i = 0; i < 50; i++) {
+      tokens.add(lock.acquireAsync(PATIENCE).thenApply(Locks::tokenOf));
     }
+    holder.close();
+    assertThat(tokens.stream().map(Locks::result).toList()).isSorted().doesNotHaveDuplicates();
   }
 
   @Scenario
-  protected void aLeaseIsRenewedPastItsTerm() {
-    try (LockService locks = service();
-        Lease lease = take(locks, newName())) {
+  protected void aLeaseIsRenewedPastItsTerm(LockService locks) {
+    try (Lease lease = take(locks, newName())) {
       assertValidThroughout(lease, TERM.plus(TERM.dividedBy(2)));
     }
   }
 
   @Scenario
-  protected void differentStringsAreDifferentLocks() {
-    try (LockService locks = service()) {
-      List<Lease> leases = new ArrayList<>();
-      for (String name : AWKWARD_NAMES) {
-        leases.add(locks.mutex(name).acquire(TERM));
-      }
-      assertThat(leases).allMatch(Lease::isValid);
-      assertHeldForOthers(AWKWARD_NAMES);
-      leases.forEach(Lease::close);
+  protected void differentStringsAreDifferentLocks(LockService locks) {
+    List<Lease> leases = new ArrayList<>();
+    for (String name : AWKWARD_NAMES) {
+      leases.add(locks.mutex(name).acquire(TERM));
     }
+    assertThat(leases).allMatch(Lease::isValid);
+    assertHeldForOthers(AWKWARD_NAMES);
+    leases.forEach(Lease::close);
   }
 
   /** Checks, where a second service can see the locks, that it finds them taken. */
@@ -246,10 +232,9 @@ public abstract class LockContract {
   }
 
   @Scenario
-  protected void callersThatOverflowTheirStackAtAnyDepthCostNoLockAndNoOtherLease()
+  protected void callersThatOverflowTheirStackAtAnyDepthCostNoLockAndNoOtherLease(LockService locks)
       throws InterruptedException {
-    try (LockService locks = service();
-        Lease bystander = take(locks, newName())) {
+    try (Lease bystander = take(locks, newName())) {
       DistributedLock lock = locks.mutex(newName());
       AtomicInteger successesLeft = new AtomicInteger(50);
       Thread caller =

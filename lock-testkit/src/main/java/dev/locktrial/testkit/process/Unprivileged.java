@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 /** Runs programs that refuse to be root as {@code nobody}. For other users it changes nothing. */
 public final class Unprivileged {
   private static final int NOBODY = 65_534;
-  private static final Lazy<Boolean> ROOT = new Lazy<>(Unprivileged::isRoot);
+  private static final Lazy<Boolean> ROOT =
+      new Lazy<>(
+          () -> Files.getAttribute(ExitCleanup.get().newDirectory("owner"), "unix:uid").equals(0));
 
   private Unprivileged() {}
 
@@ -39,12 +41,5 @@ public final class Unprivileged {
     Path draft =
         give(Directories.writePrivate(file.resolveSibling(file.getFileName() + ".new"), text));
     return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private static boolean isRoot() throws IOException {
-    Path own = ExitCleanup.get().newDirectory("owner");
-    boolean root = Files.getAttribute(own, "unix:uid").equals(0);
-    Files.delete(own);
-    return root;
   }
 }

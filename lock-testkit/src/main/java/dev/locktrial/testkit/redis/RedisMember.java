@@ -13,10 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A Redis server whose peers and monitors know it only by the address of a proxy, which can cut it
- * off.
- */
+/** A Redis server that its peers and monitors reach only through a proxy, so it can be cut off. */
 abstract class RedisMember extends RedisServer {
   private final FaultProxy peerProxy;
 

@@ -64,8 +64,7 @@ public final class Sentinel extends RedisServer {
 
   /**
    * Sets the timers that have no line in the configuration. A sentinel that is starved for 2 s
-   * would otherwise enter TILT and do nothing for 30 s, and would notice a new role only every 10
-   * s.
+   * would otherwise enter TILT and do nothing for 30 s, and would be slow to see a new role.
    */
   @Override
   protected boolean answers() throws IOException {

@@ -5,6 +5,7 @@ import dev.locktrial.testkit.Link;
 import dev.locktrial.testkit.Node;
 import dev.locktrial.testkit.Route;
 import dev.locktrial.testkit.proxy.LinkGroup;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,23 +17,17 @@ final class ProxyRoute extends LinkGroup implements Route {
   private final String url;
   private volatile ServerGroup<?> cluster;
 
-  static ProxyRoute open(ServerGroup<?> cluster) {
+  ProxyRoute(ServerGroup<?> cluster) {
     // The proxies need the map before their own ports are known, so it is filled afterwards.
     Map<Integer, Integer> ownPorts = new ConcurrentHashMap<>();
-    ProxyRoute route =
-        new ProxyRoute(
-            cluster,
-            cluster.serversAndSentinels().stream()
-                .map(server -> new FaultProxy(cluster.upstream(server, ownPorts)))
-                .toList());
-    ownPorts.putAll(route.ownPorts());
-    return route;
-  }
-
-  private ProxyRoute(ServerGroup<?> cluster, List<FaultProxy> proxies) {
-    super(proxies);
+    List<FaultProxy> opened = new ArrayList<>();
+    for (Server server : cluster.serversAndSentinels()) {
+      opened.add(new FaultProxy(cluster.upstream(server, ownPorts)));
+    }
+    super(opened);
     this.cluster = cluster;
-    this.proxies = proxies;
+    proxies = opened;
+    ownPorts.putAll(ownPorts());
     url = cluster.urlThrough(node -> to(node).address());
   }
 

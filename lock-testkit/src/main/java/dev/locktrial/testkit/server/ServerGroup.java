@@ -28,14 +28,14 @@ public abstract class ServerGroup<S extends Server> implements Cluster {
   protected final ServerOptions options;
   private final Set<ProxyRoute> routes = ConcurrentHashMap.newKeySet();
 
-  public ServerGroup(ClusterContext context) {
+  /** The servers that hold data. A subclass adds them in its constructor. */
+  protected final List<S> servers = new ArrayList<>();
+
+  protected ServerGroup(ClusterContext context) {
     this.context = context;
     options = context.options;
     context.onClose(() -> routes.forEach(Route::close));
   }
-
-  /** The servers that hold data. A subclass adds them in its constructor. */
-  protected final List<S> servers = new ArrayList<>();
 
   /** The lock URL, given the addresses that a client first connects to, with commas between. */
   protected abstract String url(String addresses);
@@ -108,7 +108,7 @@ public abstract class ServerGroup<S extends Server> implements Cluster {
   public final Route openRoute() {
     synchronized (context) {
       context.requireOpen();
-      ProxyRoute route = ProxyRoute.open(this);
+      ProxyRoute route = new ProxyRoute(this);
       routes.add(route);
       return route;
     }
@@ -116,7 +116,7 @@ public abstract class ServerGroup<S extends Server> implements Cluster {
 
   /** A route that stays with this cluster when the others are moved. */
   protected final Route openOwnRoute() {
-    Route route = ProxyRoute.open(this);
+    Route route = new ProxyRoute(this);
     context.onClose(route::close);
     return route;
   }
