@@ -1,5 +1,7 @@
 package dev.locktrial.zookeeper;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.locktrial.zookeeper.client.AsyncClient;
 import java.util.BitSet;
 import java.util.List;
@@ -44,8 +46,8 @@ final class QueueAppender {
   CompletableFuture<WriteBatcher.Written> append(String parent, String prefix, byte[] data) {
     CompletableFuture<Boolean> done = new CompletableFuture<>();
     CompletableFuture<Boolean> before = lastAppends.put(parent, done);
-    return (before == null ? CompletableFuture.completedFuture(true) : before)
-        .thenCompose(_ -> append(parent, prefix, data, isNew(parent)))
+    return (before == null ? completedFuture(true) : before)
+        .thenCompose(_ -> append(parent, prefix, data, false))
         .whenComplete((_, _) -> {
           lastAppends.remove(parent, done);
           done.complete(true);
@@ -59,15 +61,18 @@ final class QueueAppender {
         .exceptionallyCompose(AsyncClient.onError(Code.NONODE, false));
   }
 
-  /** It tries again only if the parent was missing, which recurs only if the server removes it. */
+  /**
+   * It tries again if the parent was missing. That write goes alone, right behind the new parent,
+   * because the server could remove the empty parent again while the write waited for a batch.
+   */
   private CompletableFuture<WriteBatcher.Written> append(
-      String parent, String prefix, byte[] data, boolean makeParent) {
+      String parent, String prefix, byte[] data, boolean again) {
     // Not awaited: the session's order puts the parent first.
-    CompletableFuture<?> made = makeParent ? make(parent) : CompletableFuture.completedFuture(true);
+    CompletableFuture<?> made = again || isNew(parent) ? make(parent) : completedFuture(true);
     CreateOptions options =
         CreateOptions.newBuilder(root.acl(), CreateMode.EPHEMERAL_SEQUENTIAL).build();
     return writes
-        .submit(Op.create(parent + "/" + prefix, data, options), parent)
+        .submit(Op.create(parent + "/" + prefix, data, options), parent, again)
         .exceptionallyCompose(
             AsyncClient.ifMissing(() -> made.thenCompose(_ -> append(parent, prefix, data, true))));
   }

@@ -12,6 +12,7 @@ import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException.Code;
 import org.apache.zookeeper.Op;
 import org.apache.zookeeper.ZooDefs;
+import org.apache.zookeeper.ZooDefs.Ids;
 import org.apache.zookeeper.data.ACL;
 
 /** The node above all locks: its format, and the ACL that everything below it copies. */
@@ -25,10 +26,7 @@ final class RootNode {
     this.client = client;
     this.settings = settings;
     this.path = settings.root;
-    this.acl =
-        settings.credentials.isPresent()
-            ? ZooDefs.Ids.CREATOR_ALL_ACL
-            : ZooDefs.Ids.OPEN_ACL_UNSAFE;
+    this.acl = settings.credentials.isPresent() ? Ids.CREATOR_ALL_ACL : Ids.OPEN_ACL_UNSAFE;
   }
 
   /** The same root, for the next session. */
@@ -68,9 +66,9 @@ final class RootNode {
     // Ancestors are open to everyone, so that other users can have roots there. Their results are
     // ignored, because an ancestor that this user may not create may exist already.
     for (int end = path.indexOf('/', 1); end > 0; end = path.indexOf('/', end + 1)) {
-      create(path.substring(0, end), new byte[0], ZooDefs.Ids.OPEN_ACL_UNSAFE);
+      create(path.substring(0, end), new byte[0], Ids.OPEN_ACL_UNSAFE);
     }
-    return create(path, new byte[0], acl);
+    return create(path, new byte[0]);
   }
 
   /** Creates a persistent node with the root's ACL, and gives whether it was missing. */
@@ -87,12 +85,11 @@ final class RootNode {
     for (ACL entry : found) {
       // The right to delete a node is kept by its parent, so an open root cannot protect a lock.
       if (settings.credentials.isPresent()
-          && entry.getId().equals(ZooDefs.Ids.ANYONE_ID_UNSAFE)
+          && entry.getId().equals(Ids.ANYONE_ID_UNSAFE)
           && (entry.getPerms() & ~ZooDefs.Perms.READ) != 0) {
         throw new IllegalStateException(
-            path
-                + " is open to anonymous clients, so credentials would protect nothing. Restrict"
-                + " its ACL, or choose a new root");
+            "%s is open to anonymous clients, so credentials would protect nothing. Restrict its ACL, or choose a new root"
+                .formatted(path));
       }
       // ZooKeeper hides digests from a user without ADMIN, and a hidden one cannot be copied.
       if (entry.getId().getScheme().equals("digest") && entry.getId().getId().endsWith(":x")) {

@@ -63,8 +63,8 @@ final class SessionLatches {
   }
 
   private static Reply admission(Reply count) {
-    if (count instanceof Reply.Remaining remaining) {
-      return remaining.arrivals() == 0 ? new Reply.Granted(1) : BUSY;
+    if (count instanceof Reply.Remaining(int arrivals)) {
+      return arrivals == 0 ? new Reply.Granted(1) : BUSY;
     }
     return count;
   }

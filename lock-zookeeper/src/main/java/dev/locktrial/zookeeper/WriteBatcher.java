@@ -51,12 +51,20 @@ final class WriteBatcher {
   }
 
   CompletableFuture<Written> submit(Op operation) {
-    return submit(operation, null);
+    return submit(operation, null, false);
   }
 
-  /** Writes, and then reads a parent's children and the format node in the same round trip. */
-  CompletableFuture<Written> submit(Op operation, @Nullable String parent) {
+  /**
+   * Writes, and then reads a parent's children and the format node in the same round trip.
+   *
+   * @param alone whether to send it at once, without waiting for a batch
+   */
+  CompletableFuture<Written> submit(Op operation, @Nullable String parent, boolean alone) {
     Write write = new Write(operation, parent, 0, new CompletableFuture<>());
+    if (alone) {
+      send(List.of(write));
+      return write.done;
+    }
     synchronized (this) {
       waiting.add(write);
     }

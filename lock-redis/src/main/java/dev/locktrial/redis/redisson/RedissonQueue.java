@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
  * A fair claim always queues first, and any other does once its name has been found busy or held
  * for long. The queue only sets the order: it is the {@code RLock} that excludes. Thread-safe.
  */
-final class RedissonQueue implements AutoCloseable {
+final class RedissonQueue {
   static final String PREFIX = KeySpace.USUAL_PREFIX + ":turns";
 
   /** For how long after a name was found busy its claims queue. */
@@ -123,8 +123,7 @@ final class RedissonQueue implements AutoCloseable {
     return queues.send(Command.of(request, 0), request);
   }
 
-  @Override
-  public void close() {
+  void close() {
     queues.close();
     mutexes.close();
   }
