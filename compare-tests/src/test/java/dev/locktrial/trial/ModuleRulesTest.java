@@ -171,6 +171,15 @@ class ModuleRulesTest {
   }
 
   @Test
+  void theBackendsPackagesFormNoCycle() {
+    JavaClasses backends =
+        PRODUCT.that(
+            resideInAnyPackage(
+                "dev.locktrial.redis..", "dev.locktrial.jdbc..", "dev.locktrial.zookeeper.."));
+    slices().matching("dev.locktrial.(**)").should().beFreeOfCycles().check(backends);
+  }
+
+  @Test
   void theTrialsPackagesFormNoCycle() {
     slices().matching("dev.locktrial.trial.(*)..").should().beFreeOfCycles().check(PRODUCT);
     slices().matching("dev.locktrial.trial.(**)").should().beFreeOfCycles().check(PRODUCT);
