@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,11 +19,12 @@ import org.slf4j.LoggerFactory;
 
 /**
  * This service's waiters for one lock, and the one claim that the store sees for all of them.
- * docs/architecture.md has a diagram of its states. Thread-safe.
+ * docs/architecture.md lists its states. Thread-safe.
  *
- * <p>An event changes the state under the monitor, and {@link #decide} then works out what comes
- * next. Sending a request and waking a caller are <em>effects</em>, which run after the monitor is
- * left. The order of monitors is a queue, then a {@code ClaimWindow} or a {@link Grant}.
+ * <p>An event changes the state, and {@link #decide} works out what comes next before the monitor
+ * is left, so no thread sees a step half done. Sending a request and waking a caller are
+ * <em>effects</em>, which run after that. The order of monitors is a queue, then a {@code
+ * ClaimWindow} or a {@link Grant}.
  */
 final class LocalQueue implements GrantLease.Owner, StoreEvents {
   private static final Logger LOG = LoggerFactory.getLogger(LocalQueue.class);
@@ -88,7 +90,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
     this.directory = directory;
     this.listeners = listeners;
     this.registry = registry;
-    this.waiters = new Waiters(store, this::review);
+    this.waiters = new Waiters(store, waiter -> handle(() -> review(waiter)));
   }
 
   /** Puts a waiter in line. Returns false if this queue takes no more, and a new one is needed. */
@@ -118,7 +120,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
     run(todo);
     // Such a caller has usually been granted by now, and so never needs a timer.
     if (asksItself && !waiter.outcome.isDone()) {
-      review(waiter);
+      handle(() -> review(waiter));
     }
     return true;
   }
@@ -143,22 +145,12 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
 
   @Override
   public void wakeAll() {
-    synchronized (this) {
-      if (state instanceof Claiming(PendingClaim pending)) {
-        pending.wake();
-      }
-    }
-    advance();
+    handle(this::wakeClaim);
   }
 
   @Override
   public void granted(String claimId, Reply.Granted grant, long askedAt) {
-    synchronized (this) {
-      if (state instanceof Claiming(PendingClaim pending) && pending.claim.id().equals(claimId)) {
-        hold(pending, pending.passedOn(new Answer(askedAt, grant, null)));
-      }
-    }
-    advance();
+    handle(() -> passedOn(claimId, new Answer(askedAt, grant, null)));
   }
 
   @Override
@@ -185,13 +177,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
 
   /** Fails every waiter, and ends every lease as lost. */
   void shutDown() {
-    synchronized (this) {
-      finishAll(Outcome.closed(target.name()));
-      if (state instanceof Holding holding) {
-        later(() -> holding.grant.lose(Outcome.CLOSED));
-      }
-    }
-    advance();
+    handle(this::endAll);
   }
 
   boolean awaitRetirement() {
@@ -206,82 +192,101 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
     Grant grant = grant();
     // The timers do not count a suspension of the machine, so this also reports that loss sooner.
     if (grant != null && !grant.isValid()) {
-      grantLost(grant);
+      handle(() -> grantLost(grant));
     } else if (grant != null) {
       grant.renewIfStalled();
     }
-    List<Waiter> forgotten;
-    synchronized (this) {
-      switch (state) {
-        case Claiming(PendingClaim pending) when damaged || pending.isStalled() -> {
-          pending.stopResting();
-          release(pending.claim, NO_CALLER);
-        }
-        case Holding holding -> holding.leases.removeIf(GrantLease::isAbandoned);
-        case Releasing(Release release) when damaged || release.isStalled() -> {
-          release(release.claim, NO_CALLER);
-          // A store that never answers for a lapsed claim must not keep the next one from asking.
-          state = release.isStalled() ? IDLE : state;
-        }
-        // Its first waiter may be about to enter.
-        case Idle _ when waiters.size() == 0 && !damaged -> {
-          return;
-        }
-        default -> {}
-      }
-      damaged = false;
-      forgotten = waiters.forgotten();
+    if (!awaitsFirstWaiter()) {
+      handle(this::resume);
     }
-    forgotten.forEach(this::review);
-    advance();
   }
 
-  /** Follows a waiter's timer or its cancellation. */
-  private void review(Waiter waiter) {
-    synchronized (this) {
-      attendTo(waiter);
-      waiters.setTimer(waiter);
-    }
-    advance();
+  /** Such a queue would retire if it took a step now. */
+  private synchronized boolean awaitsFirstWaiter() {
+    return state instanceof Idle && waiters.size() == 0 && !damaged;
   }
 
-  private void answered(PendingClaim pending, Answer answer) {
-    synchronized (this) {
-      // If it is another, a repair has released that claim.
-      if (pending() == pending && !hold(pending, pending.answered(answer))) {
-        answerOverdueWaiters(pending, answer);
-      }
-    }
-    advance();
-  }
-
-  private void grantLost(Grant gone) {
-    synchronized (this) {
-      if (state instanceof Holding holding && holding.grant == gone) {
-        for (GrantLease lease : holding.leases) {
-          later(lease::markLost);
-        }
-        holding.leases.clear();
-      }
-    }
-    advance();
-  }
-
-  private void released(Release done) {
-    synchronized (this) {
-      if (state instanceof Releasing(Release release) && release == done) {
-        state = IDLE;
-      }
-    }
-    advance();
-  }
-
-  private void advance() {
+  /**
+   * Runs an event and the step after it. The events follow below. They are {@code synchronized} as
+   * well, because the check of {@code @GuardedBy} cannot see through a lambda.
+   */
+  private void handle(Runnable event) {
     List<Runnable> todo;
     synchronized (this) {
+      try {
+        event.run();
+      } catch (Throwable e) {
+        damaged = true;
+        throw e;
+      }
       todo = decide(NO_CALLER);
     }
     run(todo);
+  }
+
+  /** Follows a waiter's timer or its cancellation. */
+  private synchronized void review(Waiter waiter) {
+    attendTo(waiter);
+    waiters.setTimer(waiter);
+  }
+
+  private synchronized void wakeClaim() {
+    if (state instanceof Claiming(PendingClaim pending)) {
+      pending.wake();
+    }
+  }
+
+  private synchronized void answered(PendingClaim pending, Answer answer) {
+    // If it is another, a repair has released that claim.
+    if (pending() == pending && !hold(pending, pending.answered(answer))) {
+      answerOverdueWaiters(pending, answer);
+    }
+  }
+
+  private synchronized void passedOn(String claimId, Answer grant) {
+    if (state instanceof Claiming(PendingClaim pending) && pending.claim.id().equals(claimId)) {
+      hold(pending, pending.passedOn(grant));
+    }
+  }
+
+  private synchronized void grantLost(Grant gone) {
+    if (state instanceof Holding holding && holding.grant == gone) {
+      for (GrantLease lease : holding.leases) {
+        later(lease::markLost);
+      }
+      holding.leases.clear();
+    }
+  }
+
+  private synchronized void released(Release done) {
+    if (state instanceof Releasing(Release release) && release == done) {
+      state = IDLE;
+    }
+  }
+
+  private synchronized void endAll() {
+    finishAll(Outcome.closed(target.name()));
+    if (state instanceof Holding holding) {
+      later(() -> holding.grant.lose(Outcome.CLOSED));
+    }
+  }
+
+  private synchronized void resume() {
+    switch (state) {
+      case Claiming(PendingClaim pending) when damaged || pending.isStalled() -> {
+        pending.stopResting();
+        release(pending.claim, NO_CALLER);
+      }
+      case Holding holding -> holding.leases.removeIf(GrantLease::isAbandoned);
+      case Releasing(Release release) when damaged || release.isStalled() -> {
+        release(release.claim, NO_CALLER);
+        // A store that never answers for a lapsed claim must not keep the next one from asking.
+        state = release.isStalled() ? IDLE : state;
+      }
+      default -> {}
+    }
+    damaged = false;
+    waiters.forgotten().forEach(this::review);
   }
 
   /** One that fails must not keep the others from running, since they may wake other callers. */
@@ -333,9 +338,8 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
   private void ask(PendingClaim pending, OptionalLong callerWaitsUntil) {
     Operation operation = pending.ask(waiters.anyHasTimeLeft());
     if (operation != null) {
-      later(() ->
-          store.send(
-              operation, pending.claim, callerWaitsUntil, answer -> answered(pending, answer)));
+      Consumer<Answer> whenDone = answer -> handle(() -> answered(pending, answer));
+      later(() -> store.send(operation, pending.claim, callerWaitsUntil, whenDone));
     }
   }
 
@@ -361,11 +365,10 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
       return false;
     }
     pending.stopResting();
-    state =
-        new Holding(
-            new Grant(
-                pending.claim, granted, answer.sentAt(), target.lifetime(), store, this::grantLost),
-            new ArrayList<>(1));
+    Consumer<Grant> whenLost = gone -> handle(() -> grantLost(gone));
+    Grant grant =
+        new Grant(pending.claim, granted, answer.sentAt(), target.lifetime(), store, whenLost);
+    state = new Holding(grant, new ArrayList<>(1));
     return true;
   }
 
@@ -398,8 +401,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
         waiters.add(waiter);
       }
       if (registry.isClosed()) {
-        // Closing releases other queues' grants first, and one of those may have made room for
-        // this.
+        // Closing releases other queues' grants first, which may have made room for this one.
         finish(waiter, Outcome.closed(target.name()));
       } else if (sponsor != null && !sponsor.isLive()) {
         // Another writer may have come in between, so this would be no downgrade.
@@ -425,7 +427,7 @@ final class LocalQueue implements GrantLease.Owner, StoreEvents {
     directory.remove(claim.id());
     Release release = new Release(claim, store);
     state = new Releasing(release);
-    later(() -> release.start(callerWaitsUntil, () -> released(release)));
+    later(() -> release.start(callerWaitsUntil, () -> handle(() -> released(release))));
   }
 
   @GuardedBy("this")

@@ -1,6 +1,7 @@
 package dev.locktrial.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.locktrial.Lease;
 import dev.locktrial.LockException;
@@ -38,6 +39,24 @@ class DroppedStepTest extends EngineFixture {
     store.expect(Operation.QUEUE).answer(new Reply.Granted(1));
 
     assertThat(result(wait).isValid()).isTrue();
+  }
+
+  @Test
+  void aGrantThatCouldNotBeTakenInIsGivenBackByTheNextRepair() {
+    lock.acquireAsync(LONG);
+    ScriptedStore.Call first = store.expect(Operation.QUEUE);
+    first.answer(BUSY);
+    clock.beforeNextTimer(() -> {
+      throw new OutOfMemoryError("planted");
+    });
+    assertThatThrownBy(() ->
+            store.context.events().granted(first.claimId(), new Reply.Granted(1), clock.now()))
+        .hasMessage("planted");
+
+    engine.repair();
+
+    store.expect(Operation.RELEASE).answer(Reply.Found.HELD);
+    store.expect(Operation.QUEUE);
   }
 
   @Test

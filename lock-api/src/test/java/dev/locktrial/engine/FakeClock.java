@@ -16,6 +16,7 @@ final class FakeClock implements Scheduler {
           Comparator.<Task>comparingLong(task -> task.time - START).thenComparingLong(Task::order));
   private volatile long now = START;
   private long order;
+  private Runnable beforeNextTimer = () -> {};
 
   @Override
   public long now() {
@@ -24,6 +25,9 @@ final class FakeClock implements Scheduler {
 
   @Override
   public synchronized Timer at(long time, Runnable work) {
+    Runnable step = beforeNextTimer;
+    beforeNextTimer = () -> {};
+    step.run();
     Task task = new Task(time, order++, work);
     tasks.add(task);
     return () -> cancel(task);
@@ -45,6 +49,10 @@ final class FakeClock implements Scheduler {
       afterEachTask.run();
     }
     now = end;
+  }
+
+  synchronized void beforeNextTimer(Runnable step) {
+    beforeNextTimer = step;
   }
 
   synchronized void dropTasks() {

@@ -3,6 +3,7 @@ package dev.locktrial.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.locktrial.Guarantees;
+import dev.locktrial.Kind;
 import dev.locktrial.spi.Backend;
 import dev.locktrial.spi.Reply;
 import dev.locktrial.spi.Request;
@@ -80,6 +81,11 @@ final class ScriptedStore implements Store, Backend {
   @Override
   public Set<String> options() {
     return Set.of();
+  }
+
+  @Override
+  public Set<Kind> kinds() {
+    return Set.of(Kind.values());
   }
 
   @Override
