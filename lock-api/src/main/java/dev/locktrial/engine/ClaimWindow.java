@@ -35,10 +35,7 @@ final class ClaimWindow {
   @GuardedBy("this")
   private boolean retired;
 
-  /**
-   * When a waiter began to ask that was then told "busy". That answers all whose wait ended
-   * earlier.
-   */
+  /** When a waiter that was told "busy" began to ask. It answers all whose wait ended earlier. */
   private volatile long lastRefusedAsking;
 
   ClaimWindow(
@@ -151,9 +148,7 @@ final class ClaimWindow {
     }
   }
 
-  /**
-   * One thread refills, in a loop: with a store that answers at once, it would otherwise recurse.
-   */
+  /** One thread refills, in a loop, or a store that answers at once would make it recurse. */
   private void refill(@Nullable LocalQueue answered) {
     synchronized (this) {
       asking.remove(answered);

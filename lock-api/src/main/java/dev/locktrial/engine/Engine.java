@@ -31,10 +31,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The one {@link LockService}: it checks arguments, and puts the engine's parts together over a
- * store.
- */
+/** The one {@link LockService}: it checks arguments, and puts the engine together on a store. */
 public final class Engine implements LockService {
   private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
   private static final Duration IDLE_POLL = Duration.ofMillis(50);

@@ -57,8 +57,7 @@ final class GrantLease implements Lease, Target.Sponsor {
     this.since = listeners.isEmpty() ? 0 : listeners.now();
     long own = grant.nextToken();
     // A downgrade keeps its writer's token. A new one could be above that of a writer who is
-    // already
-    // in line, and the fence would then refuse that writer.
+    // already in line, and the fence would then refuse that writer.
     Target.Sponsor sponsor = target.sponsor();
     this.token = sponsor == null ? own : sponsor.fencingToken();
   }

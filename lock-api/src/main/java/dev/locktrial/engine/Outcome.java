@@ -11,9 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a wait ended. Exceptions are made later, on the thread whose stack trace is of use. */
 sealed interface Outcome {
-  /**
-   * The caller holds the lock: {@code lease} is the only one of the parts, or all of them as one.
-   */
+  /** The caller holds the lock: {@code lease} is the only part, or all the parts as one. */
   record Admitted(List<GrantLease> parts, Lease lease) implements Outcome {
     Admitted(List<GrantLease> parts) {
       this(parts, MultiLease.of(parts));

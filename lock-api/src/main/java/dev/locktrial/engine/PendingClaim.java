@@ -109,9 +109,7 @@ final class PendingClaim {
     return null;
   }
 
-  /**
-   * The same for a grant that came unasked. With under half its term left, it is asked for anew.
-   */
+  /** The same for a grant that came unasked. With under half its term left, it asks anew. */
   @Nullable Answer passedOn(Answer grant) {
     if (store.now() - grant.sentAt() >= store.termNanos() / 2) {
       wake();
@@ -133,9 +131,7 @@ final class PendingClaim {
     return phase instanceof Asking;
   }
 
-  /**
-   * A claim that waits asks again at least twice a second, unless an answer or a timer was lost.
-   */
+  /** It asks at least twice a second, unless an answer or a timer was lost. */
   boolean isStalled() {
     return store.isLongAgo(askedAt);
   }

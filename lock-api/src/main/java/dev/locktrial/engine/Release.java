@@ -47,10 +47,7 @@ final class Release {
     return store.isLongAgo(startedAt);
   }
 
-  /**
-   * Waits for the store until the given time, and returns whether it said that the claim held
-   * nothing.
-   */
+  /** Waits until the given time at most, and returns whether the store found nothing held. */
   boolean findsGrantGone(long until) {
     Interrupts.awaitQuietly(done, until - store.now());
     return foundMissing;

@@ -17,10 +17,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The engine's side of its store: it names claims, gives each request a deadline, and has the
- * clock.
- */
+/** The engine's side of its store: it names claims, sets deadlines, and has the clock. */
 final class StoreClient {
   private static final Logger LOG = LoggerFactory.getLogger(StoreClient.class);
   private static final long WARNING_INTERVAL = Duration.ofSeconds(10).toNanos();
@@ -73,9 +70,7 @@ final class StoreClient {
     });
   }
 
-  /**
-   * When to repeat a failed request. The first retry is at once: often only the socket is stale.
-   */
+  /** When to repeat a failed request: first at once, since often only the socket is stale. */
   long retryTime(int failuresInARow) {
     return now() + RETRY_STEP * Math.min(RETRY_STEPS, failuresInARow - 1);
   }

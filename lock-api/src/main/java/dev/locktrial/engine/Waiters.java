@@ -40,7 +40,7 @@ final class Waiters {
     this.owner = owner;
   }
 
-  /** Follow it with {@link #review} and {@link #setTimer}. */
+  /** Follow it with {@link #setTimer}, and with {@link #review} if it may be cancelled already. */
   void add(Waiter waiter) {
     waiter.onCancel(owner);
     all = all.isEmpty() ? new LinkedHashSet<>(2) : all;
@@ -102,13 +102,10 @@ final class Waiters {
   }
 
   List<Waiter> overdue() {
-    return overdue.isEmpty() ? List.of() : List.copyOf(overdue);
+    return List.copyOf(overdue);
   }
 
-  /**
-   * Those that should have ended some time ago, whose timer or cancellation an {@link Error}
-   * dropped.
-   */
+  /** Those that are still here because an {@link Error} dropped their timer or cancellation. */
   List<Waiter> forgotten() {
     long now = store.now();
     return all.stream()

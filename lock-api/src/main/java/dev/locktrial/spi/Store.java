@@ -15,7 +15,8 @@ public interface Store extends AutoCloseable {
    * <p>The future must complete, and should do so by the request's deadline. A failure means that
    * the outcome is unknown: the engine then repeats the request or releases the claim, so every
    * operation must be idempotent. For one claim, the engine sends no request while another is
-   * unanswered, except that a release may overtake a renewal.
+   * unanswered, except that a release may overtake a renewal, and an arrival is sent again if its
+   * caller gave up on the answer.
    */
   CompletableFuture<Reply> send(Request request);
 
