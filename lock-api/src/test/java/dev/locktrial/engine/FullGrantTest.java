@@ -32,7 +32,7 @@ class FullGrantTest {
                 read.acquireAsync(LONG);
               });
       spinUntil(running::get);
-      long headStart = round % 40 * 500;
+      long headStart = round % 40 * 500L;
       // The next timer is the grant's renewal, which is set under the queue's monitor.
       clock.beforeNextTimer(() -> {
         arriving.set(true);

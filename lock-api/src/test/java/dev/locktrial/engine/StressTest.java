@@ -65,7 +65,11 @@ class StressTest {
   }
 
   /** A lock, the names that it covers, and how many holders of its own sort it admits. */
-  private record Choice(DistributedLock lock, int room, String... names) {}
+  private record Choice(DistributedLock lock, int room, List<String> names) {
+    Choice(DistributedLock lock, int room, String... names) {
+      this(lock, room, List.of(names));
+    }
+  }
 
   private final Queue<Throwable> faults = new ConcurrentLinkedQueue<>();
   private final DelayedBackend delayed = new DelayedBackend(faults);
@@ -226,7 +230,7 @@ class StressTest {
       case 2 -> use(choice, join(lock.acquireAsync(wait)));
       case 3 -> {
         CompletableFuture<Lease> future = lock.acquireAsync(wait);
-        LockSupport.parkNanos(random.nextInt(2) * random.nextInt(300_000));
+        LockSupport.parkNanos(random.nextBoolean() ? 0 : random.nextInt(300_000));
         if (!future.cancel(true)) {
           use(choice, join(future));
         }
@@ -287,13 +291,13 @@ class StressTest {
     for (String name : choice.names) {
       holders.computeIfAbsent(name, _ -> new Holders()).add(lease, name, choice.room);
     }
-    Thread.yield();
+    LockSupport.parkNanos(1000);
     return holds.incrementAndGet();
   }
 
   /** The leases on one name. One that is closed or lost stays invalid, and so drops out. */
   private static final class Holders {
-    private final Map<Lease, Integer> rooms = new IdentityHashMap<>();
+    private final IdentityHashMap<Lease, Integer> rooms = new IdentityHashMap<>();
     private long highest;
     private long highestExclusive;
 
