@@ -25,6 +25,9 @@ import redis.clients.jedis.exceptions.JedisException;
  * Jedis can never reconnect unseen: {@code WAIT} is only of use on the connection that wrote.
  */
 public final class RedisConnection implements AutoCloseable {
+  private static final String OLD_JEDIS =
+      "lock-redis needs Jedis 8, and an older one is on the class path (on Spring Boot 3, set the Maven property jedis.version)";
+
   public final Address address;
   private final Socket socket;
   private final Connection connection;
@@ -51,11 +54,15 @@ public final class RedisConnection implements AutoCloseable {
               .database(options.database())
               .build();
       return new RedisConnection(address, socket, new Connection(() -> transport, config));
-    } catch (IOException | JedisException e) {
+    } catch (IOException | JedisException | NoSuchMethodError e) {
       if (socket != null) {
         socket.close();
       }
-      throw new IOException("cannot connect to " + address, e);
+      // If the NoSuchMethodError were the cause, Spring Boot would print its own analysis of it in
+      // place of this remedy.
+      throw e instanceof NoSuchMethodError
+          ? new IOException(OLD_JEDIS)
+          : new IOException("cannot connect to " + address, e);
     }
   }
 
