@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.locktrial.jdbc</module.name>
+    <!-- It is tested beside the other two backends, and more JVMs would starve them on two cores. -->
+    <serverForks>1</serverForks>
   </properties>
 
   <dependencies>

@@ -66,6 +66,7 @@ class KindsTableTest {
                   ": "
                       + SCHEMES.keySet().stream()
                           .filter(backend -> offers(backend, kind))
+                          .sorted()
                           .collect(joining(", "))));
     }
   }

@@ -41,6 +41,7 @@ final class Backends {
         .filter(backend -> backend.kinds().contains(kind))
         .map(Backend::name)
         .distinct()
+        .sorted()
         .toList();
   }
 

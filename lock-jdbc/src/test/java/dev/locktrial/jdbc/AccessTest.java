@@ -1,8 +1,9 @@
 package dev.locktrial.jdbc;
 
-import static dev.locktrial.testkit.contract.Locks.isFree;
 import static dev.locktrial.testkit.contract.Locks.ready;
 import static dev.locktrial.testkit.contract.Locks.since;
+import static dev.locktrial.testkit.contract.Locks.take;
+import static dev.locktrial.testkit.contract.Locks.tokenOf;
 import static dev.locktrial.testkit.contract.Locks.with;
 import static dev.locktrial.testkit.contract.Refusals.SECRET;
 import static dev.locktrial.testkit.contract.Refusals.assertRefused;
@@ -36,7 +37,7 @@ class AccessTest {
                 .option("password", password)
                 .option("sslrootcert", postgres.caFile().toString())
                 .build()) {
-          assertThat(isFree(locks, "phone")).isTrue();
+          assertThat(tokenOf(take(locks, "phone"))).isPositive();
           assertThat(locks.toString()).doesNotContain(SECRET);
         }
         assertRefused(with(backend + postgres.url(), "password=" + SECRET))

@@ -56,8 +56,7 @@ final class ServiceShutdown
   @Override
   public void destroy() {
     // closeWhenIdle() does not wait for leases that the calling thread took, and this thread may
-    // have
-    // taken those of the running futures. In that case another thread must call it.
+    // have taken those of the running futures. In that case another thread must call it.
     Executor caller = runningFutures.get() == 0 ? Runnable::run : SharedLease.RELEASES;
     services.forEach(service -> caller.execute(service::closeWhenIdle));
   }

@@ -40,8 +40,8 @@ record Sales(long sold, long oversold, long refused) {
     long refused = writes.stream().filter(write -> write.outcome() == Outcome.REFUSED).count();
 
     // A write that was never acknowledged, such as a killed worker's, lowers the stock with no
-    // sale.
-    // That could hide an oversell in the totals, so repeated sales from one count are counted too.
+    // sale. That could hide an oversell in the totals, so repeated sales from one count are counted
+    // too.
     long oversold = 0;
     for (int i = 1; i < sold.length; i++) {
       if (sold[i] == sold[i - 1]) {

@@ -28,8 +28,7 @@ record SpringApp(String name, ChildProcess process, Port port, Path log) impleme
                 Jvm.command(
 
                     // A fault holds back the next reply from the stock, which must be that of a
-                    // read. So
-                    // the pool must not check its connections.
+                    // read. So the pool must not check its connections.
                     "-Dcom.zaxxer.hikari.aliveBypassWindowMs=600000",
                     "-Xms128m",
                     "-Xmx384m",

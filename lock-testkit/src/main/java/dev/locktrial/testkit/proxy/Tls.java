@@ -54,9 +54,8 @@ public final class Tls {
           Directories.writePrivate(
               directory.resolve("key.pem"),
               pem("PRIVATE KEY", store.getKey(ALIAS, password).getEncoded()));
-      // "PKIX" would decrypt the key at every handshake. That is slow enough for Redis nodes to
-      // time
-      // out and reconnect, faster than their handshakes end.
+      // "PKIX" would decrypt the key at every handshake. That is so slow that Redis nodes time out
+      // and reconnect before their handshakes end.
       KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
       keys.init(store, password);
       TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
