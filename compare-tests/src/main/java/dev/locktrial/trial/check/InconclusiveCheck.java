@@ -36,7 +36,7 @@ final class InconclusiveCheck {
       return Optional.of("too little contention: the semaphore was never full");
     }
     if (order.served() == 0 && !history.all(Event.Queued.class).isEmpty()) {
-      return Optional.of("too little contention: nobody who had queued was ever atCapacity");
+      return Optional.of("too little contention: nobody who had queued was ever served");
     }
     int handovers = 0;
     for (int i = 1; i < holds.size(); i++) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.locktrial.DistributedLock;
 import dev.locktrial.DistributedReadWriteLock;
 import dev.locktrial.Guarantees;
+import dev.locktrial.Lease;
 import dev.locktrial.LockService;
 import dev.locktrial.trial.check.Verdict;
 import dev.locktrial.trial.fault.Fault;
@@ -43,7 +44,6 @@ class KindsTrialTest {
         implements DistributedReadWriteLock {}
 
     private LockService sound;
-    private LockService racing;
 
     @Override
     public Servers servers() {
@@ -53,7 +53,6 @@ class KindsTrialTest {
     @Override
     public void connect(String url, Duration term) {
       sound = LockService.builder(url).lease(term).option("sitOut", "0s").build();
-      racing = LockService.builder("redisson:" + url).lease(term).build();
     }
 
     @Override
@@ -79,17 +78,30 @@ class KindsTrialTest {
 
     private Object slip(String kind, String name, Object count) {
       return switch (kind) {
-        case "fairMutex" -> racing.mutex(name);
+        case "fairMutex" -> polling(sound.mutex(name));
         case "readWriteLock" -> new Apart(sound.readWriteLock(name).read(), sound.mutex(name));
         case "semaphore" -> sound.semaphore(name, (int) count + 1);
         default -> sound.latch(name, (int) count - 1);
       };
     }
 
+    /** It never queues, so a holder that asks again at once passes those who are asleep. */
+    private static Object polling(DistributedLock lock) {
+      return Proxy.newProxyInstance(
+          Sloppy.class.getClassLoader(),
+          new Class<?>[] {DistributedLock.class},
+          (_, _, _) -> {
+            Optional<Lease> lease;
+            while ((lease = lock.tryAcquire(Duration.ZERO)).isEmpty()) {
+              Thread.sleep(5);
+            }
+            return lease;
+          });
+    }
+
     @Override
     public void close() {
       sound.close();
-      racing.close();
     }
   }
 
