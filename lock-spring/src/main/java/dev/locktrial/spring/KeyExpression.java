@@ -99,7 +99,8 @@ final class KeyExpression {
 
   private static Stream<?> elements(@Nullable Object value) {
     if (value instanceof Collection<?> many) {
-      return many.stream();
+      // A synchronized collection holds its monitor for toArray(), but not for a stream.
+      return Stream.of(many.toArray());
     }
     return ObjectUtils.isArray(value)
         ? Stream.of(ObjectUtils.toObjectArray(value))

@@ -5,24 +5,32 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.aopalliance.intercept.MethodInvocation;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.ReflectionUtils;
 
 class KeyExpressionTest {
-  record Cart(String sku, String coupon, List<String> lines) {}
+  record Cart(String sku, String coupon, List<?> lines) {}
 
   static void call(Cart cart, int page, String none) {}
 
   private static List<String> names(String key) {
+    return names(key, Arrays.asList("a", null));
+  }
+
+  private static List<String> names(String key, List<?> lines) {
     Method method =
         ReflectionUtils.findMethod(
             KeyExpressionTest.class, "call", Cart.class, int.class, String.class);
-    Object[] arguments = {new Cart("Null", null, Arrays.asList("a", null)), 2, null};
+    Object[] arguments = {new Cart("Null", null, lines), 2, null};
     MethodInvocation call =
         (MethodInvocation)
             Proxy.newProxyInstance(
@@ -66,5 +74,21 @@ class KeyExpressionTest {
       })
   void aNullThatIsJoinedAnywhereIsAnError(String key) {
     assertThatThrownBy(() -> names(key)).hasMessageContainingAll(key, "is null");
+  }
+
+  @Test
+  void aSynchronizedListIsReadInOneStepThoughAnotherThreadChangesIt() {
+    List<Object> shared = Collections.synchronizedList(new ArrayList<>());
+    shared.add(
+        new Object() {
+          @Override
+          public String toString() {
+            CompletableFuture.runAsync(() -> shared.add("late")).join();
+            return "a";
+          }
+        });
+    shared.add("b");
+
+    assertThat(names("#cart.lines", shared)).containsExactly("a", "b");
   }
 }
