@@ -113,7 +113,7 @@ final class ServiceRegistrar implements ImportBeanDefinitionRegistrar {
       return LockService.builder(url);
     }
     if (url == null && backend != null) {
-      return new StoreSettings(settings).builder(backend);
+      return new StoreSettings(settings).builder(path + ".backend", backend);
     }
     throw new IllegalArgumentException("Set one of " + path + ".url and " + path + ".backend");
   }

@@ -27,8 +27,8 @@ final class StoreSettings {
   }
 
   /** The backend's URL schemes tell which settings it needs, and which prefix selects it. */
-  LockService.Builder builder(String backend) {
-    List<String> schemes = installed(backend).schemes();
+  LockService.Builder builder(String property, String backend) {
+    List<String> schemes = installed(property, backend).schemes();
     for (String scheme : schemes) {
       if (scheme.equals("redis") || scheme.endsWith(":redis")) {
         return redis(scheme.substring(0, scheme.lastIndexOf("redis")));
@@ -43,7 +43,7 @@ final class StoreSettings {
   }
 
   /** Ignores case and separators, as Spring does: {@code POSTGRES_ADVISORY} is a valid name. */
-  private static Backend installed(String name) {
+  private static Backend installed(String property, String name) {
     Set<String> names = new TreeSet<>();
     for (Backend backend : ServiceLoader.load(Backend.class)) {
       if (backend.name().replace("-", "").equalsIgnoreCase(name.replaceAll("[-_\\s]", ""))) {
@@ -53,7 +53,7 @@ final class StoreSettings {
     }
     // The value is not shown, since it may be a URL with a password.
     throw new IllegalArgumentException(
-        "locktrial.backend is none of the backends on the class path: " + names);
+        property + " is none of the backends on the class path: " + names);
   }
 
   private LockService.Builder dataSource(List<String> schemes) {

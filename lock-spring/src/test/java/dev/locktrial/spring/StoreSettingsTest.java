@@ -61,6 +61,15 @@ class StoreSettingsTest {
   }
 
   @Test
+  void anUnknownBackendOfANamedServiceIsRefusedUnderItsOwnProperty() {
+    BARE.withPropertyValues("locktrial.services.orders.backend=rediz")
+        .run(context ->
+            assertThat(context)
+                .getFailure()
+                .hasMessageContaining("locktrial.services.orders.backend is none of"));
+  }
+
+  @Test
   void aBackendForWhichSpringHasNoSettingsNeedsAUrl() {
     BARE.withPropertyValues("locktrial.backend=redlock")
         .run(context -> assertThat(context).getFailure().hasMessageContaining("Set a url"));
