@@ -14,7 +14,7 @@ import org.apache.zookeeper.OpResult;
 
 /**
  * Removes latches that have been open for long enough, which ZooKeeper does not do by default. A
- * service sweeps the buckets on which it sees latches open, so it also clears up after services
+ * service sweeps the buckets in which it sees latches open, so it also clears up after services
  * that have gone. A sweep that fails leaves its work to the next. Thread-safe.
  */
 final class LatchSweeper {
