@@ -16,19 +16,19 @@ import java.util.stream.Stream;
 public final class OwnLocks {
   private OwnLocks() {}
 
-  /** Reads a class path as {@code java -cp} does, and requires each measurement to exist. */
+  /** Reads a class path as {@code java -cp} does, and requires each entry to exist. */
   public static List<Path> classPath(String text) {
-    List<Path> measurements = new ArrayList<>();
-    for (String measurement : text.split(File.pathSeparator, -1)) {
-      boolean allJars = measurement.equals("*") || measurement.endsWith(File.separator + "*");
+    List<Path> entries = new ArrayList<>();
+    for (String entry : text.split(File.pathSeparator, -1)) {
+      boolean allJars = entry.equals("*") || entry.endsWith(File.separator + "*");
       Path path =
-          Path.of(allJars ? measurement.substring(0, measurement.length() - 1) : measurement);
+          Path.of(allJars ? entry.substring(0, entry.length() - 1) : entry);
       if (!Files.exists(path)) {
         throw new IllegalArgumentException("--classpath names " + path + ", which does not exist");
       }
-      measurements.addAll(allJars ? jarsIn(path) : List.of(path));
+      entries.addAll(allJars ? jarsIn(path) : List.of(path));
     }
-    return measurements;
+    return entries;
   }
 
   /** The loader is never closed, because a plug-in loads more classes when it starts servers. */
