@@ -21,8 +21,7 @@ public final class OwnLocks {
     List<Path> entries = new ArrayList<>();
     for (String entry : text.split(File.pathSeparator, -1)) {
       boolean allJars = entry.equals("*") || entry.endsWith(File.separator + "*");
-      Path path =
-          Path.of(allJars ? entry.substring(0, entry.length() - 1) : entry);
+      Path path = Path.of(allJars ? entry.substring(0, entry.length() - 1) : entry);
       if (!Files.exists(path)) {
         throw new IllegalArgumentException("--classpath names " + path + ", which does not exist");
       }
