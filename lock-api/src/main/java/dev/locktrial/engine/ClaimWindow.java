@@ -22,12 +22,22 @@ final class ClaimWindow {
   private final Consumer<ClaimWindow> forget;
   private final int size;
 
+  /**
+   * How many may ask at once whose time is up. It is one more than can be granted, since one "busy"
+   * answers the rest. A store that takes a lock's claims in turn could not answer many in time.
+   */
+  private final int mostTrying;
+
   /** Those who have no claim yet. */
   @GuardedBy("this")
   private final Waiters waiters;
 
   @GuardedBy("this")
   private final Set<LocalQueue> asking = new HashSet<>();
+
+  /** Those of {@link #asking} whose waiter's time was up when it began to ask. */
+  @GuardedBy("this")
+  private final Set<LocalQueue> trying = new HashSet<>();
 
   @GuardedBy("this")
   private boolean refilling;
@@ -51,6 +61,7 @@ final class ClaimWindow {
         target.sharing() == Sharing.PER_PERMIT
             ? Math.min(MOST_ASKING, target.mode().count())
             : MOST_ASKING;
+    this.mostTrying = Math.min(MOST_ASKING, target.mode().count()) + 1;
     this.waiters = new Waiters(store, this::review);
     this.lastRefusedAsking = store.now() - 1;
   }
@@ -62,12 +73,12 @@ final class ClaimWindow {
       if (retired) {
         return false;
       }
-      if (waiters.size() > 0 || refilling || asking.size() >= size) {
+      if (waiters.size() > 0 || refilling || asking.size() >= size || !hasRoomFor(waiter)) {
         waiters.add(waiter);
         waiters.setTimer(waiter);
         return true;
       }
-      queue = openQueue();
+      queue = openQueue(waiter);
     }
     ask(waiter, queue);
     return true;
@@ -100,8 +111,9 @@ final class ClaimWindow {
     LocalQueue queue = null;
     synchronized (this) {
       Waiters.Need need = waiters.review(waiter);
-      if (need == Waiters.Need.LAST_ATTEMPT && !keptOut && asking.size() < MOST_ASKING) {
-        queue = openQueue();
+      // A refill that is under way will come to it, and serves earlier waiters first.
+      if (need == Waiters.Need.LAST_ATTEMPT && !keptOut && !refilling && hasRoomFor(waiter)) {
+        queue = openQueue(waiter);
       } else if (need == Waiters.Need.NOTHING || (need == Waiters.Need.LAST_ATTEMPT && !keptOut)) {
         waiters.setTimer(waiter);
         return;
@@ -122,9 +134,37 @@ final class ClaimWindow {
   }
 
   @GuardedBy("this")
-  private LocalQueue openQueue() {
+  private boolean hasRoomFor(Waiter waiter) {
+    return isOutOfTime(waiter)
+        ? asking.size() < MOST_ASKING && trying.size() < mostTrying
+        : asking.size() < size;
+  }
+
+  private boolean isOutOfTime(Waiter waiter) {
+    return store.now() - waiter.deadline >= 0;
+  }
+
+  /** Takes out the first waiter if there is room for it, or else the first that is overdue. */
+  @GuardedBy("this")
+  private @Nullable Waiter takeIfRoom() {
+    Waiter next = waiters.first();
+    if (next != null && !hasRoomFor(next)) {
+      next = waiters.firstOverdue();
+    }
+    if (next == null || !hasRoomFor(next)) {
+      return null;
+    }
+    waiters.remove(next);
+    return next;
+  }
+
+  @GuardedBy("this")
+  private LocalQueue openQueue(Waiter waiter) {
     LocalQueue queue = newQueue.get();
     asking.add(queue);
+    if (isOutOfTime(waiter)) {
+      trying.add(queue);
+    }
     return queue;
   }
 
@@ -152,6 +192,7 @@ final class ClaimWindow {
   private void refill(@Nullable LocalQueue answered) {
     synchronized (this) {
       asking.remove(answered);
+      trying.remove(answered);
       if (refilling) {
         return;
       }
@@ -162,7 +203,7 @@ final class ClaimWindow {
       try {
         LocalQueue queue;
         synchronized (this) {
-          next = asking.size() < size ? take() : null;
+          next = takeIfRoom();
           if (next == null) {
             refilling = false;
             retired = asking.isEmpty();
@@ -171,7 +212,7 @@ final class ClaimWindow {
             }
             return;
           }
-          queue = lastRefusedAsking - next.deadline > 0 ? null : openQueue();
+          queue = lastRefusedAsking - next.deadline > 0 ? null : openQueue(next);
         }
         if (queue == null) {
           next.end(next.busy());

@@ -88,6 +88,10 @@ final class Waiters {
     return all.isEmpty() ? null : all.getFirst();
   }
 
+  @Nullable Waiter firstOverdue() {
+    return overdue.isEmpty() ? null : overdue.iterator().next();
+  }
+
   int size() {
     return all.size();
   }
