@@ -91,9 +91,10 @@ class KindsTrialTest {
           Sloppy.class.getClassLoader(),
           new Class<?>[] {DistributedLock.class},
           (_, _, _) -> {
-            Optional<Lease> lease;
-            while ((lease = lock.tryAcquire(Duration.ZERO)).isEmpty()) {
+            Optional<Lease> lease = lock.tryAcquire(Duration.ZERO);
+            while (lease.isEmpty()) {
               Thread.sleep(5);
+              lease = lock.tryAcquire(Duration.ZERO);
             }
             return lease;
           });
